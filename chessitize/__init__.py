@@ -1,0 +1,1 @@
+"""A chess clock whose camera records the game."""

@@ -1,0 +1,1 @@
+"""Cameras, finding and following the board, and turning a picture into evidence."""

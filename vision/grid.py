@@ -1,0 +1,61 @@
+"""Where the board's squares lie in a picture.
+
+Board coordinates are in squares: (0, 0) is the outer corner of a1 and (8, 0) that of h1.
+Pixel coordinates are OpenCV's, with (0, 0) at the centre of the top left pixel.
+"""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+OUTLINE = np.array([[0, 0], [8, 0], [8, 8], [0, 8]], float)
+BEND_TERMS = 10
+_QUARTER_TURN = np.array([[0, -1, 8], [1, 0, 0], [0, 0, 1]], float)
+
+
+def transform(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Apply a homography to points of shape (..., 2)."""
+    flat = np.asarray(points, float).reshape(-1, 1, 2)
+    return cv2.perspectiveTransform(flat, matrix).reshape(np.shape(points))
+
+
+def bend_terms(points: np.ndarray) -> np.ndarray:
+    """The monomials of a cubic at each board point, held constant beyond the board's edge."""
+    x, y = np.moveaxis(np.clip(points, -0.5, 8.5) / 4 - 1, -1, 0)
+    xx, yy = x * x, y * y
+    return np.stack([np.ones_like(x), x, y, xx, x * y, yy, xx * x, xx * y, x * yy, yy * y], -1)
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A board point is moved by `bend` (lens distortion, curl) and then projected by `matrix`."""
+
+    matrix: np.ndarray
+    bend: np.ndarray = field(default_factory=lambda: np.zeros((BEND_TERMS, 2)))
+
+    @classmethod
+    def from_corners(cls, corners: ArrayLike) -> "Grid":
+        """From the pixels of the outer corners at a1, h1, h8 and a8."""
+        pixels = np.asarray(corners, np.float32).reshape(4, 2)
+        return cls(cv2.getPerspectiveTransform(OUTLINE.astype(np.float32), pixels))
+
+    @property
+    def corners(self) -> np.ndarray:
+        return self.project(OUTLINE)
+
+    def bent(self, points: np.ndarray) -> np.ndarray:
+        return points + bend_terms(points) @ self.bend
+
+    def project(self, points: np.ndarray) -> np.ndarray:
+        """The pixels of board points of shape (..., 2)."""
+        return transform(self.matrix, self.bent(points))
+
+    def turned(self, quarters: int) -> "Grid":
+        """The same squares, with a1 at what was corner number `quarters` of `corners`."""
+        turn = np.linalg.matrix_power(_QUARTER_TURN, quarters % 4)
+        points = np.mgrid[0:9:2, 0:9:2].reshape(2, -1).T.astype(float)
+        shifts = transform(np.linalg.inv(turn), self.bent(transform(turn, points))) - points
+        bend = np.linalg.lstsq(bend_terms(points), shifts, rcond=None)[0]
+        return Grid(self.matrix @ turn, bend.round(9))
