@@ -1,0 +1,63 @@
+"""The `chessitize` command. Only the chosen command's module is imported, so `press` is quick."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from chessitize.errors import ChessitizeError, UsageError
+
+# name: (module in chessitize.commands, help). A module has add_arguments(parser) and run(args).
+COMMANDS = {
+    "demo": ("demo", "play a game on a simulated clock, from presses to upload"),
+    "run": ("run", "run the clock's daemon"),
+    "new": ("play", "take the first picture and start White's clock"),
+    "press": ("play", "press a player's button"),
+    "pause": ("play", "stop both clocks"),
+    "resume": ("play", "restart the clocks"),
+    "end": ("play", "end the game with a result, and queue its upload"),
+    "status": ("status", "show the clocks, the board, the uploads and the device's health"),
+    "games": ("games", "list the stored games, or print one"),
+    "players": ("players", "list, add and remove players and their lichess tokens"),
+    "transcribe": ("transcribe", "read a game from pictures or a video"),
+    "doctor": ("doctor", "check the buttons, displays, camera, disk and lichess tokens"),
+}
+
+
+def build_parser(chosen: str | None) -> argparse.ArgumentParser:
+    """A parser that lists every command and knows the arguments of the chosen one."""
+    parser = argparse.ArgumentParser(
+        prog="chessitize", description="A chess clock whose camera records the game."
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, (module_name, summary) in COMMANDS.items():
+        description = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(name, help=summary, description=description)
+        if name == chosen:
+            module = importlib.import_module(f"chessitize.commands.{module_name}")
+            command.set_defaults(command=name, run=module.run)
+            module.add_arguments(command)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    args = build_parser(arguments[0] if arguments else None).parse_args(arguments)
+    try:
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except ChessitizeError as error:
+        print(f"chessitize: {error}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"chessitize: {place}{error.strerror or error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status
