@@ -1,0 +1,1 @@
+"""Cameras: the protocol, a Raspberry Pi camera and a USB webcam."""
