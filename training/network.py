@@ -1,0 +1,51 @@
+"""The network that reads squares. `vision.network` runs what this exports."""
+
+import torch
+from torch import nn
+
+from vision.network import OUTPUTS
+from vision.view import HEIGHTS
+
+INPUTS = 2 * 3 * len(HEIGHTS)
+
+
+def _layer(inputs: int, outputs: int, size: int, stride: int = 1, padding: int = 1) -> nn.Module:
+    convolution = nn.Conv2d(inputs, outputs, size, stride, padding, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class _Residual(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.layer = _layer(width, width, 3)
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        return x + self.layer(x)
+
+
+class _BoardWide(nn.Module):
+    """Tells each square about the whole board: which of two colours is White's is relative."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.mix = nn.Sequential(nn.Conv2d(width, width, 1), nn.ReLU(), nn.Conv2d(width, width, 1))
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        return x + self.mix(nn.functional.avg_pool2d(x, 8)).repeat(1, 1, 8, 8)
+
+
+def build() -> nn.Module:
+    """From a view and its difference from an earlier one, to `OUTPUTS` numbers a square."""
+    return nn.Sequential(
+        _layer(INPUTS, 16, 2, 2, 0),
+        _layer(16, 32, 3, 2),
+        _Residual(32),
+        _layer(32, 56, 3, 2),
+        _Residual(56),
+        _layer(56, 88, 4, 2, 0),
+        _Residual(88),
+        _BoardWide(88),
+        _Residual(88),
+        _Residual(88),
+        nn.Conv2d(88, OUTPUTS, 1),
+    )

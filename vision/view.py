@@ -1,0 +1,124 @@
+"""The network's view: the picture resampled on three planes above the board.
+
+A piece leans away from the camera, by several squares in a side view. On the plane at height z,
+though, its cross-section at that height lies right over its own square. So the planes line up
+each piece's base, middle and top, wherever the camera stands. The view is also turned so that
+the camera is towards its bottom edge.
+"""
+
+import functools
+
+import cv2
+import numpy as np
+
+from vision.grid import Grid, transform
+
+HEIGHTS = (0.0, 0.5, 1.0)
+CELL = 16
+MARGIN = CELL // 2
+SIDE = 8 * CELL + 2 * MARGIN
+_OVERSAMPLING = 2
+_MESH_STEP = 8
+_LOWEST_CAMERA = 2.5
+
+
+def camera_position(grid: Grid, size: tuple[int, int]) -> np.ndarray:
+    """Where the camera stands, in squares, for a picture of this width and height.
+
+    The focal length is the one that makes the squares square. Seen from above any does, so an
+    ordinary lens is preferred.
+    """
+    centred = np.array([[1, 0, -size[0] / 2], [0, 1, -size[1] / 2], [0, 0, 1]]) @ grid.matrix
+    centred *= np.sign(centred[2] @ [4, 4, 1])
+    zooms = np.linspace(-1.1, 1.4, 51)
+    poses = np.repeat(centred[None], len(zooms), axis=0)
+    poses[:, :2] /= (0.9 * max(size) * np.exp(zooms))[:, None, None]
+    stretches = np.linalg.svd(poses[:, :, :2], compute_uv=False)
+    best = np.argmin((np.log(stretches[:, 0] / stretches[:, 1]) / 0.03) ** 2 + (zooms / 0.4) ** 2)
+    pose = poses[best] / stretches[best].mean()
+    left, _, right = np.linalg.svd(pose[:, :2], full_matrices=False)
+    x, y = (left @ right).T
+    offset = -np.array([x, y, np.cross(x, y)]) @ (pose @ [4, 4, 1])
+    return np.array([4 + offset[0], 4 + offset[1], max(abs(offset[2]), _LOWEST_CAMERA)])
+
+
+def facing(camera: np.ndarray) -> int:
+    """The side nearest the camera: 0 is White's, 1 the h-file's, 2 Black's, 3 the a-file's."""
+    return round(np.arctan2(camera[0] - 4, 4 - camera[1]) / (np.pi / 2)) % 4
+
+
+@functools.cache
+def _board_points(side: int, count: int, step: float, first: float) -> np.ndarray:
+    """A `count` by `count` mesh of board points, laid out as the view is."""
+    along = first + step * np.arange(count)
+    points = np.stack(np.meshgrid(along, 8 - along), axis=-1)
+    for _ in range(side):
+        points = np.stack([8 - points[..., 1], points[..., 0]], axis=-1)
+    return points
+
+
+def squares_in_view(side: int) -> np.ndarray:
+    """The number of the chess square in each of the view's 8 by 8 cells."""
+    cells = _board_points(side, 8, 1.0, 0.5).astype(int)
+    return cells[..., 1] * 8 + cells[..., 0]
+
+
+class Sampler:
+    """Takes the view from any picture in which the board lies on `grid`."""
+
+    def __init__(self, grid: Grid, camera: np.ndarray, side: int) -> None:
+        self.grid, self.camera, self.side = grid, camera, side
+        square = np.sqrt(abs(cv2.contourArea(grid.corners.astype(np.float32)))) / 8
+        self._halvings = max(0, int(np.log2(max(square, 1) / (1.75 * CELL))))
+        self._maps = [self._map(height) for height in HEIGHTS]
+
+    def _map(self, height: float) -> tuple[np.ndarray, np.ndarray]:
+        # Projecting a coarse mesh and interpolating is far cheaper than projecting every pixel.
+        side = SIDE * _OVERSAMPLING
+        step = _MESH_STEP / (CELL * _OVERSAMPLING)
+        points = _board_points(self.side, side // _MESH_STEP + 2, step, -MARGIN / CELL - step / 2)
+        foot, above = self.camera[:2], self.camera[2]
+        behind = foot + (points - foot) * above / (above - height)
+        pixels = (self.grid.project(behind) + 0.5) / 2**self._halvings - 0.5
+        mesh = pixels.clip(-30000, 30000).astype(np.float32)
+        dense = cv2.resize(mesh, None, fx=_MESH_STEP, fy=_MESH_STEP)
+        inner = dense[_MESH_STEP:-_MESH_STEP, _MESH_STEP:-_MESH_STEP]
+        return cv2.convertMaps(inner, None, cv2.CV_16SC2)
+
+    def view(self, picture: np.ndarray) -> np.ndarray:
+        """Bytes of shape (planes, SIDE, SIDE, 3). What lies outside the picture is black."""
+        for _ in range(self._halvings):
+            picture = _halved(picture)
+        return np.stack([_halved(cv2.remap(picture, *m, cv2.INTER_LINEAR)) for m in self._maps])
+
+    def board_points(self, pixels: np.ndarray) -> np.ndarray:
+        """The board points at these pixels of the view's lowest plane."""
+        corners = _board_points(self.side, 2, 1.0, 0.0)
+        origin = corners[0, 0]
+        axes = np.array([corners[0, 1] - origin, corners[1, 0] - origin])
+        to_board = np.vstack([np.column_stack([*axes, origin]), [0, 0, 1]])
+        return transform(to_board, (pixels + 0.5 - MARGIN) / CELL)
+
+
+def _halved(picture: np.ndarray) -> np.ndarray:
+    height, width = picture.shape[0] // 2, picture.shape[1] // 2
+    even = picture[: 2 * height, : 2 * width]
+    return cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def levels(view: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The gain and offset for each colour that give the board zero mean and unit contrast."""
+    mean, spread = cv2.meanStdDev(view[0, MARGIN:-MARGIN, MARGIN:-MARGIN])
+    mean = mean.ravel() + 4
+    contrast = np.sqrt(np.mean((spread.ravel() / mean) ** 2)) + 0.03
+    gain = 1 / (mean * contrast)
+    return gain.astype(np.float32), (-(mean - 4) * gain).astype(np.float32)
+
+
+def normalised(view: np.ndarray) -> np.ndarray:
+    """Floats of shape (3 × planes, SIDE, SIDE)."""
+    gain, offset = levels(view)
+    planes = view.transpose(0, 3, 1, 2).astype(np.float32, order="C")
+    planes *= gain[:, None, None]
+    planes += offset[:, None, None]
+    return planes.reshape(-1, SIDE, SIDE)
