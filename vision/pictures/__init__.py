@@ -1,0 +1,13 @@
+"""Reading pictures, and folders of them, as people save them."""
+
+from vision.pictures.files import MAX_PIXELS, PictureError, load_picture, reduction_for
+from vision.pictures.folders import MAX_PICTURES, list_pictures
+
+__all__ = [
+    "MAX_PICTURES",
+    "MAX_PIXELS",
+    "PictureError",
+    "list_pictures",
+    "load_picture",
+    "reduction_for",
+]

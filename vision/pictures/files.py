@@ -1,0 +1,136 @@
+"""One picture file. Pillow decodes it, because OpenCV passes off a cut JPEG as whole."""
+
+import os
+import struct
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+PathLike = str | os.PathLike[str]
+
+MAX_PIXELS = 70_000_000
+_FORMATS = ("JPEG", "PNG", "WEBP")
+_HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+
+class PictureError(Exception):
+    """The message names the file, the cause and the remedy."""
+
+
+class RefusedPictureError(PictureError):
+    """Not damage: the game's other pictures will be the same."""
+
+
+def load_picture(path: PathLike, reduction: int = 1) -> np.ndarray:
+    """The picture in BGR, upright, and smaller by a `reduction` of 1, 2, 4 or 8.
+
+    Pixel p of the result is pixel (p + 0.5) * reduction - 0.5 of the full picture.
+    """
+    with _opened(Path(path)) as image:
+        width, height = image.size
+        image.draft("RGB", (max(1, width // reduction), max(1, height // reduction)))
+        remaining = reduction // round(width / image.width)
+        image.load()
+        turn = _UPRIGHT.get(_orientation(image))
+        image = _rgb(image)
+        if remaining > 1:
+            image = image.reduce(remaining)
+        if turn is not None:
+            image = image.transpose(turn)
+        return cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR)
+
+
+def reduction_for(path: PathLike, longest: int = 1280) -> int:
+    """The greatest reduction that leaves the longer side at least `longest` pixels."""
+    with _opened(Path(path)) as image:
+        return next((n for n in (8, 4, 2) if max(image.size) >= n * longest), 1)
+
+
+def capture_time(path: Path) -> datetime | None:
+    """When the picture was taken, if its header says. Nothing is decoded."""
+    with _opened(path) as image, suppress(*_DAMAGE, KeyError, TypeError):
+        exif = Image.Exif()
+        exif.load(image.info["exif"])
+        tags = exif.get_ifd(ExifTags.IFD.Exif)
+        taken, fraction, zone = (
+            str(tags.get(ExifTags.Base[name], "")).strip("\0 :")
+            for name in ("DateTimeOriginal", "SubsecTimeOriginal", "OffsetTimeOriginal")
+        )
+        time = datetime.fromisoformat(f"{taken.replace(':', '-', 2)}.{fraction or 0}{zone}")
+        return time if time.tzinfo else time.replace(tzinfo=UTC)
+    return None
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    try:
+        if path.exists() and not path.is_file():
+            raise PictureError(f"{path}: this is not a file. Name a picture.")
+        with warnings.catch_warnings(action="ignore"), _identified(path) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            yield image
+    except Image.DecompressionBombError:
+        raise RefusedPictureError(
+            f"{path}: it has more than {MAX_PIXELS // 10**6} megapixels. Scale the pictures down;"
+            " 2 megapixels are plenty."
+        ) from None
+    except (FileNotFoundError, PermissionError) as error:
+        raise PictureError(f"{path}: {error.strerror}. Check its name and permissions.") from error
+    except UnidentifiedImageError as error:
+        raise PictureError(
+            f"{path}: it is not a JPEG, PNG or WebP picture. Copy it again, or convert it to JPEG."
+        ) from error
+    except _DAMAGE as error:
+        raise PictureError(f"{path}: it is damaged or cut short. Copy it again.") from error
+
+
+def _identified(path: Path) -> Image.Image:
+    with path.open("rb") as file:
+        is_heic = file.read(12)[4:] in _HEIC_BRANDS
+    if is_heic and not _has_heic_decoder():
+        raise RefusedPictureError(
+            f"{path}: HEIC pictures need a decoder. Run `pip install pillow-heif` in chessitize's"
+            " environment, or export them as JPEG."
+        )
+    return Image.open(path, formats=("HEIF",) if is_heic else _FORMATS)
+
+
+@cache
+def _has_heic_decoder() -> bool:
+    try:
+        import pillow_heif
+    except ImportError:
+        return False
+    pillow_heif.register_heif_opener()
+    return True
+
+
+def _orientation(image: Image.Image) -> int:
+    try:
+        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except (*_DAMAGE, TypeError):
+        return 1
+
+
+def _rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):  # Pillow would clip 16-bit grey, not scale it.
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    return image if image.mode == "RGB" else image.convert("RGB")
