@@ -1,0 +1,108 @@
+"""Growing a lattice of saddles outwards from one square."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.finder.saddles import Saddles, Seed
+from vision.grid import transform
+
+TOLERANCE = 0.17  # squares
+MAX_GROWN = 24
+MIN_NODES = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    nodes: np.ndarray  # whole board coordinates, from any origin
+    points: np.ndarray
+    matrix: np.ndarray
+
+
+def grow_lattices(saddles: Saddles, seeds: list[Seed]) -> Iterator[Lattice]:
+    """A lattice from each seed that is not part of an earlier one."""
+    corners = np.array([seed.points for seed in seeds]).reshape(-1, 3, 2)
+    for _ in range(MAX_GROWN):
+        if not len(corners):
+            return
+        lattice = _grow(saddles, corners[0])
+        corners = corners[1:][~_covered(lattice, corners[1:])]
+        if len(lattice.nodes) >= MIN_NODES:
+            yield lattice
+
+
+def _covered(lattice: Lattice, corners: np.ndarray) -> np.ndarray:
+    side = np.linalg.norm(corners[:, 0] - corners[:, 1], axis=1)
+    gaps = np.abs(_complex(corners)[..., None] - _complex(lattice.points)).min(2)
+    return (gaps < 0.15 * side[:, None]).all(1)
+
+
+def _grow(saddles: Saddles, corners: np.ndarray) -> Lattice:
+    u, v = corners[0] - corners[1], corners[2] - corners[1]
+    # Seen from above, x turns anticlockwise to y. The seed's winding also gives its colour.
+    light = u[0] * v[1] - u[1] * v[0] < 0
+    nodes = np.array([[1.0, 0], [0, 0], [0, 1]])
+    lattice = _fitted(nodes, corners if light else corners[::-1])
+    reach = 1
+    for _ in range(12):
+        nodes, points = _matches(saddles, lattice, reach, light)
+        if len(nodes) > len(lattice.nodes):
+            lattice, reach = _fitted(nodes, points), 1
+        elif reach == 1 and len(nodes) > 3:
+            reach = 2
+        else:
+            break
+    return lattice
+
+
+def _matches(
+    saddles: Saddles, lattice: Lattice, reach: int, light: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """The saddle nearest to each node within `reach` of the lattice, if its colours are right."""
+    inverse = np.linalg.pinv(lattice.matrix)
+    places = transform(inverse, saddles.points)
+    low, high = lattice.nodes.min(0) - reach - 0.5, lattice.nodes.max(0) + reach + 0.5
+    index = np.flatnonzero(((places > low) & (places < high)).all(1))
+    places = places[index]
+    # Lenses and curled boards leave the homography, so follow the nearby nodes' errors.
+    gaps = np.abs(_complex(places)[:, None] - _complex(lattice.nodes))
+    weights = np.exp(-(gaps**2) / 2)
+    errors = transform(inverse, lattice.points) - lattice.nodes
+    places -= weights @ errors / (weights.sum(1, keepdims=True) + 0.3)
+    nodes = places.round()
+    misses = np.linalg.norm(places - nodes, axis=1)
+    good = (misses < TOLERANCE) & (gaps.min(1) < reach + 0.6)
+    if not good.any():
+        return nodes[good], places[good]
+    index, nodes, misses = index[good], nodes[good], misses[good]
+    colour = np.where(nodes.sum(1) % 2 == light, -1, 1)
+    good = colour * (_bisectors(lattice.matrix, nodes) * saddles.axes[index].conj()).real > 0.6
+    order = np.flatnonzero(good)[np.argsort(misses[good])]
+    chosen = order[np.unique(_complex(nodes[order]), return_index=True)[1]]
+    return nodes[chosen], saddles.points[index[chosen]]
+
+
+def _bisectors(matrix: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+    """At each node, twice the angle of the line that halves the square after it."""
+    here, x, y = _complex(transform(matrix, nodes + np.array([[[0, 0]], [[0.1, 0]], [[0, 0.1]]])))
+    return np.exp(1j * np.angle((x - here) * (y - here)))
+
+
+def _fitted(nodes: np.ndarray, points: np.ndarray) -> Lattice:
+    """The homography by least squares, leaning to no perspective while the nodes are few."""
+    origin, centre, scale = nodes.mean(0), points.mean(0), points.std(0).mean() + 1e-6
+    board, pixels = nodes - origin, (points - centre) / scale
+    rows: np.ndarray = np.zeros((len(nodes), 2, 8))
+    rows[:, 0, :3] = rows[:, 1, 3:6] = np.column_stack([board, np.ones(len(nodes))])
+    rows[:, :, 6:] = -pixels[:, :, None] * board[:, None]
+    rows = rows.reshape(-1, 8)
+    ridge = np.diag([1e-9] * 6 + [0.1] * 2)
+    matrix = np.append(np.linalg.solve(rows.T @ rows + ridge, rows.T @ pixels.ravel()), 1)
+    before = np.array([[1, 0, -origin[0]], [0, 1, -origin[1]], [0, 0, 1]])
+    after = np.array([[scale, 0, centre[0]], [0, scale, centre[1]], [0, 0, 1]])
+    return Lattice(nodes, points, after @ matrix.reshape(3, 3) @ before)
+
+
+def _complex(points: np.ndarray) -> np.ndarray:
+    return points[..., 0] + 1j * points[..., 1]

@@ -1,0 +1,55 @@
+"""A picture as the finder sees it: log brightness, at a standard size and its halvings."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.grid import Grid
+
+LONGEST, SHORTEST = 1024, 600
+LEVELS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    levels: list[np.ndarray]
+    to_picture: np.ndarray
+
+    @classmethod
+    def of(cls, picture: np.ndarray) -> "View":
+        grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) if picture.ndim == 3 else picture
+        height, width = grey.shape
+        longest = max(height, width)
+        scale = min(max(longest, SHORTEST), LONGEST) / longest
+        size = max(1, round(width * scale)), max(1, round(height * scale))
+        grey = cv2.resize(grey, size, None, 0, 0, _resampling(scale)).astype(np.float32)
+        # The log makes contrast independent of lighting. The pedestal keeps noise in blacks down.
+        levels = [cv2.log(grey + float(2 + 0.4 * grey.mean()))]
+        for _ in range(LEVELS - 1):
+            levels.append(cv2.pyrDown(levels[-1]))
+        x, y = width / size[0], height / size[1]
+        return cls(levels, np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]]))
+
+    @property
+    def size(self) -> np.ndarray:
+        return np.array(self.levels[0].shape[::-1])
+
+    def grid_in_picture(self, grid: Grid) -> Grid:
+        return Grid(self.to_picture @ grid.matrix, grid.bend)
+
+    def grid_in_view(self, grid: Grid) -> Grid:
+        return Grid(np.linalg.inv(self.to_picture) @ grid.matrix, grid.bend)
+
+
+def sample(image: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """The image's values at pixels of shape (n, ..., 2)."""
+    if not points.size:
+        return np.zeros(points.shape[:-1], np.float32)
+    flat = points.reshape(len(points), -1, 2).astype(np.float32)
+    values = cv2.remap(image, flat, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return values.reshape(points.shape[:-1])
+
+
+def _resampling(scale: float) -> int:
+    return cv2.INTER_AREA if scale < 0.6 else cv2.INTER_LINEAR
