@@ -18,7 +18,7 @@ _NODES = np.mgrid[0:9, 0:9].reshape(2, -1).T.astype(float)
 def fit_grid(grid: Grid, seen: Sightings, size: np.ndarray, slack: float) -> Grid:
     """Improve `grid`, which is right to about `slack` squares, in a picture of that size."""
     each = np.arange(len(seen.axes)), seen.axes
-    places = transform(np.linalg.inv(grid.matrix), seen.points)
+    places = transform(np.linalg.pinv(grid.matrix), seen.points)
     targets = (places - seen.places)[each]
     rows = np.concatenate([_homography_fields(seen.places), _bend_fields(seen.places)], 2)[each]
     noise = np.hypot(NOISE_SQUARES, NOISE_PIXELS / _pixels_across(grid, seen))
@@ -60,7 +60,7 @@ def _lens_bend(grid: Grid, size: np.ndarray) -> np.ndarray:
     pixels = transform(grid.matrix, _NODES)
     outward = pixels - size / 2
     radii = np.minimum((outward**2).sum(1, keepdims=True) / (size @ size / 4), 1.5)
-    moved = transform(np.linalg.inv(grid.matrix), pixels + 1e-3 * outward * radii)
+    moved = transform(np.linalg.pinv(grid.matrix), pixels + 1e-3 * outward * radii)
     return (np.linalg.pinv(bend_terms(_NODES)) @ (moved - _NODES) / 1e-3).T.ravel()
 
 

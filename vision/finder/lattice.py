@@ -47,7 +47,7 @@ def _grow(saddles: Saddles, corners: np.ndarray) -> Lattice:
     reach = 1
     for _ in range(12):
         nodes, points = _matches(saddles, lattice, reach, light)
-        if len(nodes) > len(lattice.nodes):
+        if len(nodes) > len(lattice.nodes) and np.linalg.det(np.cov(nodes.T)) > 0.01:
             lattice, reach = _fitted(nodes, points), 1
         elif reach == 1 and len(nodes) > 3:
             reach = 2
