@@ -1,0 +1,1 @@
+"""Stored games: append-only events and a picture per press, from which all else is derived."""

@@ -1,0 +1,55 @@
+"""Writes that survive a power cut: each is on the disk, with its name, when the call returns."""
+
+import fcntl
+import os
+import threading
+from pathlib import Path
+
+
+def sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        sync_folder(folder.parent)
+
+
+def replace(path: Path, data: bytes) -> None:
+    """Leave either the old file or the new one, never a mixture."""
+    make_folder(path.parent)
+    draft = path.with_name(f".{path.name}.{threading.get_native_id()}")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
+def append_lines(path: Path, lines: bytes) -> None:
+    """Add all of the lines or, on an error, none, so that trying again repeats nothing."""
+    make_folder(path.parent)
+    with path.open("a+b", buffering=0) as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        size = file.seek(0, os.SEEK_END)
+        if size and os.pread(file.fileno(), 1, size - 1) != b"\n":
+            lines = b"\n" + lines  # A power cut tore the last line: leave it on its own.
+        try:
+            while lines:
+                lines = lines[os.write(file.fileno(), lines) :]
+            os.fsync(file.fileno())
+            if not size:
+                sync_folder(path.parent)
+        except OSError:
+            file.truncate(size)
+            raise

@@ -1,0 +1,175 @@
+"""What a game's events add up to. Records are immutable, so any thread may look at one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
+from enum import StrEnum
+from typing import Any, TypeVar
+
+from chessitize.journal.events import DamagedGame, Event
+from clock import timing
+from clock.control import TimeControl
+from clock.keys import Side
+from clock.timing import Clock
+
+RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
+UNKNOWN_DATE = "????.??.??"
+_MALFORMED = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
+
+_T = TypeVar("_T")
+
+
+class Cause(StrEnum):
+    """Who or what ended a game."""
+
+    DECLARED = "declared"
+    RESIGNATION = "resignation"
+    AGREEMENT = "agreement"
+    BOARD = "board"
+    TIME = "time"
+    CLEARED = "cleared"
+
+
+@dataclass(frozen=True)
+class End:
+    at: int
+    result: str
+    cause: Cause
+    clock: Clock
+    plies: int
+    """How many plies had been read by then."""
+
+    @property
+    def provisional(self) -> bool:
+        """No player said that the game was over, so a later move reopens it."""
+        return self.cause in (Cause.BOARD, Cause.TIME, Cause.CLEARED)
+
+
+@dataclass(frozen=True)
+class Record:
+    clock: Clock
+    started_at: int
+    last_at: int
+    """The latest instant at which the clock is known to have been on."""
+    boot: str = ""
+    white_side: Side = Side.LEFT
+    fen: str | None = None
+    corners: list[list[float]] | None = None
+    tags: Mapping[str, str] = field(default_factory=dict)
+    pressers: tuple[bool, ...] = ()
+    flag_noted: bool = False
+    end: End | None = None
+    fixes: tuple[tuple[int, str], ...] = ()
+    amended_result: str | None = None
+    skip_upload: bool = False
+    edition: int = 0
+    """Rises with each event after which the pictures need a new final reading."""
+    revision: int = 0
+    """Rises with each event after which the PGN needs writing again."""
+
+    @classmethod
+    def replay(cls, events: Iterable[Event]) -> Record:
+        """Raises DamagedGame if there is no start. Other malformed events are passed over."""
+        rest = iter(events)
+        try:
+            record = cls._start(next(rest))
+        except (StopIteration, *_MALFORMED):
+            raise DamagedGame("its journal has lost its first line") from None
+        for event in rest:
+            with suppress(*_MALFORMED):
+                record = record.apply(event)
+        return record
+
+    @classmethod
+    def _start(cls, event: Event) -> Record:
+        at, fen, corners = _as(int, event["at"]), event.get("fen"), event.get("corners")
+        turn = fen is None or _as(str, fen).split()[1:2] != ["b"]
+        control = TimeControl.parse(event["time"])
+        return cls(
+            clock=Clock.start(control, at, turn=turn, freeze=bool(event.get("freeze"))),
+            started_at=at,
+            last_at=at,
+            boot=_as(str, event.get("boot", "")),
+            white_side=Side(event.get("white_side", "left")),
+            fen=fen,
+            corners=corners and [[float(x), float(y)] for x, y in corners],
+            tags=_tags(event),
+        )
+
+    @property
+    def presses(self) -> int:
+        return len(self.pressers)
+
+    @property
+    def presses_in_game(self) -> int:
+        """Presses after the end belong to the game only if it reopens."""
+        return self.end.clock.presses if self.end else self.presses
+
+    @property
+    def result(self) -> str:
+        """As given at the end, or corrected since."""
+        return self.amended_result or (self.end.result if self.end else "*")
+
+    def side_of(self, color: bool) -> Side:
+        return self.white_side if color else self.white_side.other
+
+    def clock_at(self, now: int) -> Clock:
+        """What the displays show."""
+        return self.end.clock if self.end else self.clock.at(now)
+
+    def apply(self, event: Event) -> Record:
+        kind = event["kind"]
+        record = replace(self, last_at=_as(int, event["at"])) if "at" in event else self
+        if kind in timing.EVENTS:
+            return record._time(timing.EVENTS[kind], event)
+        match kind:
+            case "flag":
+                return replace(record, flag_noted=True)
+            case "end":
+                return record._end(event)._reread()
+            case "reopen":
+                return replace(record, end=None, amended_result=None)._reread()
+            case "fix":
+                fix = _as(int, event["ply"]), _as(str, event["move"])
+                return replace(record, fixes=(*self.fixes, fix))._reread()
+            case "amend":
+                result = _result(event["result"]) if "result" in event else self.amended_result
+                tags = {**self.tags, **_tags(event)}
+                return replace(record, tags=tags, amended_result=result)._revised()
+            case "skip":
+                return replace(record, skip_upload=_as(bool, event["skip"]))._revised()
+        return record
+
+    def _time(self, kind: type[timing.Event], event: Event) -> Record:
+        given = {f.name: event[f.name] for f in fields(kind) if event.get(f.name) is not None}
+        clock = self.clock.apply(kind(**{name: _as(int, given[name]) for name in given}))
+        pressed = (_as(bool, event["color"]),) if kind is timing.Press else ()
+        noted = self.flag_noted and clock.flag is not None
+        return replace(self, clock=clock, pressers=self.pressers + pressed, flag_noted=noted)
+
+    def _end(self, event: Event) -> Record:
+        at, plies = event["at"], _as(int, event.get("plies", 0))
+        end = End(at, _result(event["result"]), Cause(event["cause"]), self.clock.at(at), plies)
+        return replace(self, end=end)
+
+    def _revised(self) -> Record:
+        return replace(self, revision=self.revision + 1)
+
+    def _reread(self) -> Record:
+        return replace(self, edition=self.edition + 1)._revised()
+
+
+def _as(kind: type[_T], value: Any) -> _T:
+    if not isinstance(value, kind):
+        raise TypeError(f"{value!r} is not {kind.__name__}")
+    return value
+
+
+def _tags(event: Event) -> dict[str, str]:
+    return {name: _as(str, value) for name, value in event.get("tags", {}).items()}
+
+
+def _result(value: Any) -> str:
+    return RESULTS[RESULTS.index(value)]

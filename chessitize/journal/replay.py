@@ -1,0 +1,50 @@
+"""Feeding a game's pictures to the reader: live, after a crash, or years later. Imports OpenCV."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import chess
+import numpy as np
+
+from chessitize.journal.account import Account
+from chessitize.journal.album import Album
+from chessitize.journal.record import Cause, Record
+from chessitize.journal.shots import Shot, playing_order
+from chessitize.reader import GameReader
+
+MakeReader = Callable[[chess.Board, list[list[float]] | None], GameReader]
+
+
+class Replay:
+    def __init__(self, record: Record, make_reader: MakeReader = GameReader) -> None:
+        self.reader = make_reader(chess.Board(record.fen or chess.STARTING_FEN), record.corners)
+        self.shots: list[Shot] = []
+        self._fixes = 0
+
+    @classmethod
+    def of_album(cls, record: Record, album: Album) -> "Replay":
+        replay = cls(record)
+        for shot in playing_order(album.shots(), record.presses_in_game):
+            replay.add(record, shot, album.get(shot))
+        return replay
+
+    def add(self, record: Record, shot: Shot, picture: np.ndarray | None) -> None:
+        mover = record.pressers[shot.press - 1] if shot.press and not shot.look else None
+        self.reader.add(picture, mover=mover, pressed=not shot.look)
+        self.shots.append(shot)
+
+    def account(self, record: Record, *, final: bool) -> Account:
+        for ply, move in record.fixes[self._fixes :]:
+            with suppress(ValueError):  # A later fix of an earlier ply has made it illegal.
+                self.reader.fix(ply, chess.Move.from_uci(move))
+        self._fixes = len(record.fixes)
+        if not final:
+            return Account(self.reader.reading(), tuple(self.shots), record.edition)
+        reading = self.reader.finish(_known_result(record))
+        return Account(reading, tuple(self.shots), record.edition, self.reader.surroundings())
+
+
+def _known_result(record: Record) -> str | None:
+    """A result that came from the pictures is no evidence about them."""
+    from_pictures = record.end and record.end.cause is Cause.BOARD and not record.amended_result
+    return None if from_pictures or record.result == "*" else record.result

@@ -1,0 +1,59 @@
+"""Which press completed each ply, and so what its mover's clock showed.
+
+Usually ply n has press n. But a press is forgotten or repeated, a reply is on the board before the
+press, and a move is seen by a look before it. So the two sequences are aligned as a whole.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from chessitize.journal.record import Record
+from chessitize.journal.shots import Shot
+
+_REACH = 4
+
+
+class _Pairing(NamedTuple):
+    score: float
+    press: int
+    ply: int = -1
+    earlier: "_Pairing | None" = None
+
+
+def pair_presses(record: Record, shots: Sequence[Shot]) -> dict[int, int]:
+    """{ply: press}, given the shot in which each ply was made. A ply may have no press."""
+    first = record.clock.after(0).turn
+    chains = [_Pairing(0, 0)]
+    for ply, shot in enumerate(shots):
+        mover, due = first == (ply % 2 == 0), shot.press + bool(shot.look)
+        for press in range(min(due + _REACH, record.presses_in_game), max(0, due - _REACH - 1), -1):
+            fit = _fit(record, press, due) if record.pressers[press - 1] == mover else 0
+            earlier = [chain for chain in chains if chain.press < press]
+            if fit > 0 and earlier:
+                best = max(earlier, key=_score)
+                chains.append(_Pairing(best.score + fit, press, ply, best))
+        out_of_reach = [chain for chain in chains if chain.press < due - _REACH]
+        chains = sorted(out_of_reach, key=_score)[-1:] + [
+            chain for chain in chains if chain.press >= due - _REACH
+        ]
+    pairs, chain = {}, max(chains, key=_score)
+    while chain.earlier:
+        pairs[chain.ply], chain = chain.press, chain.earlier
+    return pairs
+
+
+def _score(chain: _Pairing) -> float:
+    return chain.score
+
+
+def _fit(record: Record, press: int, due: int) -> float:
+    switched = record.clock.after(press).turn != record.clock.after(press - 1).turn
+    return (1.0 if switched else 0.7) - 0.2 * abs(press - due)
+
+
+def clock_times(record: Record, shots: Sequence[Shot]) -> dict[int, float]:
+    """{ply: seconds on the mover's clock just after pressing}."""
+    return {
+        ply: record.clock.after(press).ms(record.pressers[press - 1]) / 1000
+        for ply, press in pair_presses(record, shots).items()
+    }
