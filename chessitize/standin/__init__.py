@@ -1,0 +1,1 @@
+"""A stand-in for lichess on loopback, for the demo and the tests."""

@@ -1,0 +1,113 @@
+"""Pushes a game to a broadcast round: one that the settings name, or one that we make."""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from upload import files, pgntext
+from upload.errors import DamagedFile, Missing, Refused
+from upload.game import Game
+from upload.lichess import Lichess
+from upload.queue import Receipt
+from upload.settings import BroadcastSettings
+
+MOST_GAMES = 64
+_ROUNDS_REMEMBERED = 20
+
+
+@dataclass
+class _Round:
+    id: str
+    name: str
+    delay: int
+    games: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Tournament:
+    made_for: list[str]
+    id: str = ""
+    rounds: list[_Round] = field(default_factory=list)
+
+
+class Broadcasts:
+    def __init__(self, folder: Path, settings: BroadcastSettings) -> None:
+        self._path = folder / "broadcast.json"
+        self._settings = settings
+        self.link: str | None = None
+        """The round that was last pushed to."""
+
+    def deliver(self, lichess: Lichess, receipt: Receipt) -> None:
+        """Push the final state of a game. Pushing twice does no harm."""
+        link = self.push(lichess, receipt.game, receipt.delivery.place)
+        receipt.record(revision=receipt.game.revision, link=link, problem="")
+
+    def push(self, lichess: Lichess, game: Game, round_id: str = "") -> str:
+        if given := round_id or self._settings.round_id:
+            try:
+                return self._push(lichess, game, given)
+            except Missing:
+                advice = f"there is no round {given}; check `round_id` under [broadcast]"
+                raise Refused(advice) from None
+        try:
+            return self._push(lichess, game, self._own_round(lichess, game))
+        except Missing:
+            self._path.unlink(missing_ok=True)  # It was deleted on lichess: make another.
+            return self._push(lichess, game, self._own_round(lichess, game))
+
+    def _push(self, lichess: Lichess, game: Game, round_id: str) -> str:
+        lichess.push(round_id, _marked(game))
+        self.link = f"{lichess.url}/broadcast/-/-/{round_id}"
+        return self.link
+
+    def _own_round(self, lichess: Lichess, game: Game) -> str:
+        tournament = self._load(lichess)
+        for each in tournament.rounds:
+            if game.id in each.games:
+                return each.id
+        if not tournament.id:
+            name = pgntext.one_line(self._settings.name)
+            tournament.id = lichess.create_broadcast(name, self._settings.visibility)
+            self._save(tournament)
+        chosen = self._round_with_room(lichess, tournament, _round_name(game))
+        chosen.games.append(game.id)
+        self._save(tournament)
+        return chosen.id
+
+    def _round_with_room(self, lichess: Lichess, tournament: _Tournament, name: str) -> _Round:
+        delay = self._settings.delay
+        for each in tournament.rounds:
+            if (each.name, each.delay) == (name, delay) and len(each.games) < MOST_GAMES:
+                return each
+        new = _Round(lichess.create_round(tournament.id, name, delay), name, delay)
+        tournament.rounds = [*tournament.rounds, new][-_ROUNDS_REMEMBERED:]
+        return new
+
+    def _load(self, lichess: Lichess) -> _Tournament:
+        settings = self._settings
+        made_for = [lichess.account().name, lichess.url, settings.name, settings.visibility]
+        with suppress(DamagedFile, KeyError, TypeError):
+            fields = files.read_json(self._path) or {}
+            if fields["made_for"] == made_for:
+                rounds = [_Round(**each) for each in fields["rounds"]]
+                return _Tournament(made_for, fields["id"], rounds)
+        return _Tournament(made_for)
+
+    def _save(self, tournament: _Tournament) -> None:
+        files.write_json(self._path, asdict(tournament))
+
+
+def _round_name(game: Game) -> str:
+    number, date = game.tags.get("Round", ""), game.tags.get("Date", "?")
+    if number.isdecimal():
+        return f"Round {number}"
+    return "Games" if "?" in date else date
+
+
+def _marked(game: Game) -> str:
+    """lichess takes two games for one if their GameId is the same, or else all of their event,
+    site, round, board and names. A rematch between unnamed players changes none of those."""
+    mark = pgntext.digest(game.tags.get("Board", ""), game.id)
+    site = game.tags.get("Site", "?")
+    site = f"Game {mark}" if site == "?" else f"{site}, game {mark}"
+    return pgntext.with_tags(game.pgn, {"GameId": mark, "Site": site})

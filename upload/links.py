@@ -1,0 +1,46 @@
+"""Addresses that need no account and no request."""
+
+from urllib.parse import quote, urlencode
+
+from upload import pgntext
+
+SCOPES = ("study:read", "study:write")
+"""What studies and broadcasts need. An import needs none."""
+
+_LONGEST_ANALYSIS = 5000  # Characters. lichess drops the rest.
+
+
+def analysis_link(pgn: str, server: str) -> str | None:
+    """The game on lichess's analysis board, or None if it is too long for an address."""
+    fen = pgntext.read_tags(pgn).get("FEN")
+    start = [f'[FEN "{fen}"]'] if fen else []
+    # lichess reads both "_" and "+" as a space, so checks are left unmarked.
+    text = "_".join(start + pgntext.mainline(pgn)).replace("+", "").replace(" ", "_")
+    if len(text) > _LONGEST_ANALYSIS:
+        return None
+    return f"{server.rstrip('/')}/analysis" + (f"/pgn/{quote(text, safe='')}" if text else "")
+
+
+def chess_com_link(pgn: str) -> str:
+    """The game on chess.com's analysis board, without clock times, to keep the address short."""
+    tags = pgntext.read_tags(pgn)
+    kept = ("Event", "Date", "White", "Black", "Result", "SetUp", "FEN")
+    head = pgntext.write_tags({name: tags[name] for name in kept if name in tags})
+    moves = _numbered(pgntext.mainline(pgn), tags.get("FEN"))
+    text = head + "\n" + " ".join([*moves, tags.get("Result", "*")])
+    return f"https://www.chess.com/analysis?pgn={quote(text, safe='')}"
+
+
+def token_link(server: str, *, owner: bool = True) -> str:
+    """The form that makes a token, filled in. Only the owner's token needs any scope."""
+    fields = [("scopes[]", scope) for scope in SCOPES if owner] + [("description", "Chess clock")]
+    return f"{server.rstrip('/')}/account/oauth/token/create?{urlencode(fields, safe='[]:')}"
+
+
+def _numbered(moves: list[str], fen: str | None) -> list[str]:
+    fields = (fen or "").split()
+    first = 2 * (int(fields[5]) - 1) + (fields[1] == "b") if len(fields) == 6 else 0
+    words = [f"{first // 2 + 1}..."] if first % 2 and moves else []
+    for ply, san in enumerate(moves, first):
+        words.append(san if ply % 2 else f"{ply // 2 + 1}. {san}")
+    return words

@@ -1,0 +1,131 @@
+"""The outbox on disk: one file a game, in the folder `waiting`, `held` or `done`.
+
+A record is always written to `waiting` and then moved, and `waiting` is read first, so a power cut
+at any point leaves the newest record in force. The sender looks only at `waiting`.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from upload import files
+from upload.errors import DamagedFile, UploadError
+from upload.game import Game
+
+State = Literal["waiting", "held", "skipped", "private", "sent", "kept"]
+Folder = Literal["waiting", "held", "done"]
+_FOLDERS: tuple[Folder, ...] = ("waiting", "held", "done")
+
+
+@dataclass
+class Delivery:
+    """How far a game has got towards one destination."""
+
+    link: str = ""
+    """Set once the game has arrived."""
+    revision: str = ""
+    """The revision of the game that was sent."""
+    text: str = ""
+    """An import's frozen PGN, or the mark by which a chapter is found again."""
+    player: str = ""
+    """Whose account an import goes to; empty for the owner's."""
+    place: str = ""
+    """The study or the round."""
+    problem: str = ""
+
+
+@dataclass
+class Entry:
+    game: Game
+    state: State = "waiting"
+    note: str = ""
+    skipped: bool = False
+    requests: int = 0
+    """How often somebody has asked for it to be sent. Once is enough to lift a hold."""
+    deliveries: dict[str, Delivery] = field(default_factory=dict)
+    folder: Folder = "waiting"
+
+    def delivery(self, destination: str) -> Delivery:
+        return self.deliveries.setdefault(destination, Delivery())
+
+    def links(self) -> dict[str, str]:
+        return {name: each.link for name, each in self.deliveries.items() if each.link}
+
+
+class Outbox:
+    def __init__(self, state_dir: Path) -> None:
+        self.folder = state_dir / "outbox"
+        self._lock_file = self.folder / "records.lock"
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Hold this from reading a record to putting it back."""
+        with files.locked(self._lock_file):
+            yield
+
+    def get(self, game_id: str) -> Entry | None:
+        # Twice, because without the lock a record can move to a folder already looked in.
+        for folder in _FOLDERS * 2:
+            path = self._path(folder, game_id)
+            try:
+                if (fields := files.read_json(path)) is not None:
+                    deliveries = {k: Delivery(**v) for k, v in fields.pop("deliveries").items()}
+                    game = Game(**fields.pop("game"))
+                    return Entry(game, deliveries=deliveries, folder=folder, **fields)
+            except (DamagedFile, KeyError, TypeError, AttributeError) as error:
+                raise DamagedFile(
+                    f"The outbox's record of game {game_id} is damaged. "
+                    f"`chessitize games send {game_id}` makes a new one."
+                ) from error
+        return None
+
+    def put(self, entry: Entry) -> None:
+        fields = asdict(entry)
+        del fields["folder"]
+        waiting = self._path("waiting", entry.game.id)
+        files.write_json(waiting, fields)
+        for folder in _FOLDERS[1:]:
+            self._path(folder, entry.game.id).unlink(missing_ok=True)
+        if entry.folder != "waiting":
+            files.move(waiting, self._path(entry.folder, entry.game.id))
+
+    def remove(self, game_id: str) -> None:
+        for folder in reversed(_FOLDERS):
+            self._path(folder, game_id).unlink(missing_ok=True)
+
+    def versions(self, folder: Folder) -> dict[str, tuple[int, ...]]:
+        """For each game in the folder, a value that changes when its record does."""
+        found: dict[str, tuple[int, ...]] = {}
+        for game_id in self.ids(folder):
+            try:
+                stat = self._path(folder, game_id).stat()
+            except FileNotFoundError:
+                continue
+            found[game_id] = (stat.st_ino, stat.st_mtime_ns, stat.st_size)
+        return found
+
+    def ids(self, folder: Folder) -> list[str]:
+        """Oldest first."""
+        try:
+            names = os.listdir(self.folder / folder)  # noqa: PTH208 (ten times quicker)
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        ids = (name.removesuffix(".json") for name in names if name.endswith(".json"))
+        return sorted(filter(_is_id, ids), key=age_order)
+
+    def _path(self, folder: Folder, game_id: str) -> Path:
+        if not _is_id(game_id):
+            raise UploadError(f"{game_id!r} is not a game's id. `chessitize games` lists them.")
+        return self.folder / folder / f"{game_id}.json"
+
+
+def age_order(game_id: str) -> tuple[int, str]:
+    return len(game_id), game_id
+
+
+def _is_id(text: str) -> bool:
+    return re.fullmatch(r"[A-Za-z0-9][\w.-]{0,99}", text) is not None

@@ -1,0 +1,147 @@
+"""Every change to the outbox, each followed by a fresh decision on where the game goes."""
+
+import copy
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from upload import files, routing
+from upload.errors import DamagedFile, UploadError
+from upload.game import Game
+from upload.outbox import Delivery, Entry, Outbox
+from upload.players import Players, Roster
+from upload.routing import Job, Plan
+from upload.settings import Settings
+
+MOST_WITHOUT_TOKEN = 200
+
+
+class Queue:
+    """Any number of processes may change the outbox at once."""
+
+    def __init__(self, state_dir: Path, settings: Settings, environ: Mapping[str, str]) -> None:
+        self.outbox = Outbox(state_dir)
+        self.players = Players(state_dir, environ)
+        self.settings = settings
+        self._seen: tuple[Roster, dict[str, tuple[tuple[int, ...], Entry, Plan]]] = (Roster(), {})
+
+    def submit(self, game: Game, *, skip: bool = False) -> None:
+        """Take a finished game, or a correction of one."""
+        with self.outbox.lock():
+            try:
+                entry = self.outbox.get(game.id)
+            except DamagedFile:
+                entry = None
+            if entry and entry.game == game and (entry.skipped or not skip or entry.requests):
+                return
+            if entry is None:
+                entry = Entry(game)
+                # However late it is sent, a game belongs to the round in which it was played.
+                if self.settings.broadcast.enabled and self.settings.broadcast.round_id:
+                    entry.delivery(routing.BROADCAST).place = self.settings.broadcast.round_id
+            entry.game = game
+            entry.skipped |= skip and not entry.requests
+            self._store(entry)
+
+    def skip(self, game_id: str) -> Entry:
+        with self.editing(game_id) as entry:
+            entry.skipped = True
+        return entry
+
+    def send(self, game_id: str) -> Entry:
+        """Lift a hold or a skip, and send the game as it now stands to every destination."""
+        with self.editing(game_id) as entry:
+            entry.skipped = False
+            entry.requests += 1
+            # A copy that is unchanged comes out the same, and lichess answers with the old game.
+            for destination in routing.imports_of(entry):
+                del entry.deliveries[destination]
+            for delivery in entry.deliveries.values():
+                delivery.revision = delivery.problem = ""
+        return entry
+
+    def forget(self, game_id: str) -> None:
+        with self.outbox.lock():
+            self.outbox.remove(game_id)
+
+    @contextmanager
+    def editing(self, game_id: str) -> Iterator[Entry]:
+        with self.outbox.lock():
+            entry = self.outbox.get(game_id)
+            if entry is None:
+                raise UploadError(f"Game {game_id} is not in the outbox.")
+            before = copy.deepcopy(entry)
+            yield entry
+            self._store(entry, unless=before)
+
+    def waiting(self, roster: Roster) -> tuple[list[tuple[Entry, Plan]], list[str]]:
+        """The games with something left to send, oldest first, and why any cannot be read."""
+        seen_with, known = self._seen
+        if roster != seen_with:
+            known = {}
+        seen, troubles = {}, []
+        for game_id, version in self.outbox.versions("waiting").items():
+            try:
+                if game_id in known and known[game_id][0] == version:
+                    seen[game_id] = known[game_id]
+                elif entry := self.outbox.get(game_id):
+                    seen[game_id] = (version, entry, routing.plan(entry, self.settings, roster))
+            except (OSError, UploadError) as error:
+                troubles.append(files.explain(error))
+        self._seen = (roster, seen)
+        return [(entry, plan) for _, entry, plan in seen.values()], troubles
+
+    def held(self, waiting: list[tuple[Entry, Plan]]) -> set[str]:
+        """A held game is among the waiting until its broadcast has ended."""
+        ids = {entry.game.id for entry, plan in waiting if plan.state == "held"}
+        return ids.union(self.outbox.ids("held"))
+
+    def jobs(self, roster: Roster) -> list[tuple[Entry, Job]]:
+        """What there is to send. Records that the players or settings have outdated are renewed."""
+        waiting, _ = self.waiting(roster)
+        for entry, plan in waiting:
+            if (entry.state, entry.note) != (plan.state, plan.note) or not _is_open(plan):
+                with self.editing(entry.game.id):
+                    pass
+        tokenless = [entry for entry, plan in waiting if plan.note == routing.NO_TOKEN]
+        for entry in tokenless[:-MOST_WITHOUT_TOKEN]:
+            if not any(each.text for each in entry.deliveries.values()):
+                self.skip(entry.game.id)
+        return [(entry, job) for entry, plan in waiting for job in plan.jobs]
+
+    def _store(self, entry: Entry, unless: Entry | None = None) -> None:
+        try:
+            plan = routing.plan(entry, self.settings, self.players.roster())
+        except (OSError, UploadError):
+            plan = Plan("waiting")  # The sender decides, once it can read the players.
+        entry.state, entry.note = plan.state, plan.note
+        entry.folder = "waiting" if _is_open(plan) else "held" if plan.state == "held" else "done"
+        if entry != unless:
+            self.outbox.put(entry)
+
+
+class Receipt:
+    """One game's progress to one destination, written to disk as it is made."""
+
+    def __init__(self, queue: Queue, entry: Entry, destination: str) -> None:
+        self._queue = queue
+        self._destination = destination
+        self._requests = entry.requests
+        self.game = entry.game
+        self.delivery = copy.copy(entry.deliveries.get(destination, Delivery()))
+
+    def record(self, **changes: str) -> None:
+        with self.editing() as entry:
+            vars(entry.delivery(self._destination)).update(changes)
+
+    @contextmanager
+    def editing(self) -> Iterator[Entry]:
+        with self._queue.editing(self.game.id) as entry:
+            if entry.requests != self._requests:
+                raise UploadError(f"Game {self.game.id} was asked for again meanwhile.")
+            yield entry
+            self.delivery = copy.copy(entry.delivery(self._destination))
+
+
+def _is_open(plan: Plan) -> bool:
+    return plan.state == "waiting" or bool(plan.jobs)

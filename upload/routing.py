@@ -1,0 +1,134 @@
+"""Decides where a game has still to go, and with whose token. No I/O."""
+
+from dataclasses import dataclass
+
+from upload.game import Game
+from upload.outbox import Delivery, Entry, State
+from upload.players import Link, Player, Roster
+from upload.settings import Settings
+
+IMPORT, STUDY, BROADCAST = "import", "study", "broadcast"
+
+NO_TOKEN = (
+    "There is no lichess token, so games stay on this clock. "
+    "Add one with `chessitize players owner`, or set LICHESS_TOKEN."
+)
+NO_OWNER_TOKEN = (
+    "Games wait for the lichess token of the clock's owner. "
+    "Add it with `chessitize players owner`, or set LICHESS_TOKEN."
+)
+
+
+@dataclass(frozen=True)
+class Job:
+    destination: str
+    """The key of the entry's delivery: "import", "import for NAME", "study" or "broadcast"."""
+    link: Link | None
+    player: str = ""
+
+
+@dataclass(frozen=True)
+class Plan:
+    state: State
+    note: str = ""
+    jobs: tuple[Job, ...] = ()
+
+
+def plan(entry: Entry, settings: Settings, roster: Roster) -> Plan:
+    game = entry.game
+    lasting = _imports(entry, settings, roster)
+    if settings.study.enabled and _is_behind(entry, STUDY):
+        lasting.append(Job(STUDY, roster.owner))
+    live = []
+    if settings.broadcast.enabled and _is_behind(entry, BROADCAST):
+        live.append(Job(BROADCAST, roster.owner))
+
+    if not lasting and not live:
+        return _outcome(entry)
+    if entry.skipped:
+        return Plan("skipped", f"Its upload was skipped. {_how_to_send(game)} sends it.")
+    if shy := unpublished_player(game, roster):
+        return Plan("private", f"{shy.name} chose never to be published.")
+    reason = game.reason_to_hold(hold_doubtful=settings.lichess.hold_doubtful)
+    if reason and lasting and not entry.requests:
+        # Spectators have followed the game so far, so the broadcast gets its end regardless.
+        note = f"Held for review, because {reason}. {_how_to_send(game)} sends it as it is."
+        return Plan("held", note, tuple(job for job in live if job.link))
+    return _waiting(entry, live + lasting, roster)
+
+
+def unpublished_player(game: Game, roster: Roster) -> Player | None:
+    return next((player for player in _players(game, roster) if not player.publish), None)
+
+
+def imports_of(entry: Entry) -> dict[str, Delivery]:
+    return {name: each for name, each in entry.deliveries.items() if name.startswith(IMPORT)}
+
+
+def token_advice(roster: Roster, player: str, fault: str) -> str:
+    """What to do about the token of `player`, or of the owner."""
+    if player:
+        quoted = "'" + player.replace("'", "'\\''") + "'"
+        fix = f"Give a new one with `chessitize players add --link -- {quoted}`."
+        return f"The lichess token of {player} {fault}. {fix}"
+    if roster.owner_source:
+        fix = "Put a new one there and restart the clock; `chessitize players link` shows how."
+        return f"The token in {roster.owner_source} {fault}. {fix}"
+    return f"The owner's lichess token {fault}. Give a new one with `chessitize players owner`."
+
+
+def _players(game: Game, roster: Roster) -> list[Player]:
+    names = (game.white or game.tags.get("White", ""), game.black or game.tags.get("Black", ""))
+    return [player for name in names if (player := roster.find(name))]
+
+
+def _imports(entry: Entry, settings: Settings, roster: Roster) -> list[Job]:
+    if not settings.lichess.import_games:
+        return []
+    begun = imports_of(entry)
+    if not any(each.text for each in begun.values()):
+        return _recipients(entry.game, roster)
+    # Once a copy may be on lichess, linking or renaming a player must not make another.
+    jobs = []
+    for destination, delivery in begun.items():
+        player = roster.find(delivery.player)
+        if not delivery.player and not delivery.link:
+            jobs.append(Job(destination, roster.owner))
+        elif player and player.link and not delivery.link:
+            jobs.append(Job(destination, player.link, player.name))
+    return jobs
+
+
+def _recipients(game: Game, roster: Roster) -> list[Job]:
+    by_account: dict[str, Job] = {}
+    for player in _players(game, roster):
+        if link := player.link:
+            job = Job(f"{IMPORT} for {player.name}", link, player.name)
+            by_account.setdefault(link.account or link.token, job)
+    return list(by_account.values()) or [Job(IMPORT, roster.owner)]
+
+
+def _is_behind(entry: Entry, destination: str) -> bool:
+    delivery = entry.deliveries.get(destination, Delivery())
+    return not delivery.link or delivery.revision != entry.game.revision
+
+
+def _waiting(entry: Entry, jobs: list[Job], roster: Roster) -> Plan:
+    notes = [entry.deliveries.get(job.destination, Delivery()).problem for job in jobs if job.link]
+    if not all(job.link for job in jobs):
+        notes.append(NO_OWNER_TOKEN if roster.has_token() else NO_TOKEN)
+    return Plan("waiting", next(filter(None, notes), ""), tuple(job for job in jobs if job.link))
+
+
+def _outcome(entry: Entry) -> Plan:
+    if not entry.links():
+        return Plan("kept", "It has no destination.")
+    revisions = {each.revision for each in imports_of(entry).values() if each.link}
+    if revisions - {entry.game.revision}:
+        again = f"{_how_to_send(entry.game)} imports it again, as a second game."
+        return Plan("sent", f"It was changed after its import. {again}")
+    return Plan("sent")
+
+
+def _how_to_send(game: Game) -> str:
+    return f"`chessitize games send {game.id}`"

@@ -1,0 +1,173 @@
+"""Works through the outbox one request at a time, and decides when to try again."""
+
+import functools
+import logging
+import math
+import random
+import time
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+
+from upload import files, imports, routing
+from upload.backoff import Backoff
+from upload.broadcast import Broadcasts
+from upload.errors import BadToken, Failure, Limited, Offline, Refused, UploadError
+from upload.game import Game
+from upload.gate import Gate
+from upload.lichess import Lichess
+from upload.outbox import Entry
+from upload.players import Roster
+from upload.queue import Queue, Receipt
+from upload.routing import BROADCAST, STUDY, Job
+from upload.study import Studies
+
+log = logging.getLogger(__name__)
+
+# The longest waits, in seconds.
+OFFLINE_WAIT = 120.0
+SERVER_WAIT = 5.0  # For everything, after a failure that may be one game's fault.
+GAME_WAIT = 600.0
+REFUSED_WAIT = 3600.0
+
+QUICKEST_PUSH, SLOWEST_PUSH = 2.0, 30.0
+_NETWORK = "network"
+
+
+class Sender:
+    """Only one sender may work on a state folder at a time."""
+
+    def __init__(
+        self,
+        queue: Queue,
+        now: Callable[[], float] = time.monotonic,
+        rng: random.Random | None = None,
+    ) -> None:
+        rng = rng or random.Random()
+        settings, folder = queue.settings, queue.outbox.folder
+        self._queue = queue
+        self._now = now
+        self._gate = Gate(folder, now, rng)
+        self._lichess = functools.lru_cache(16)(
+            lambda token: Lichess(settings.lichess, self._gate, token)
+        )
+        self._studies = Studies(folder, settings.study)
+        self.broadcasts = Broadcasts(folder, settings.broadcast)
+        self._shared_waits = Backoff(now, rng)
+        self._job_waits = Backoff(now, rng)
+        self._known_jobs: set[Hashable] = set()
+        self._pushed: tuple[Game | None, float] = (None, -math.inf)
+        self._push_interval = QUICKEST_PUSH
+        self.live_problem = ""
+
+    def step(self, live: Game | None = None) -> bool:
+        """Do one thing that is due, for the outbox or the `live` game. False if there was none."""
+        roster = self._queue.players.roster()
+        jobs = self._queue.jobs(roster)
+        self._notice(jobs)
+        if live is None:
+            self.live_problem = ""
+        if not self._shared_waits.is_due(_NETWORK) or not self._gate.is_open():
+            return False
+        if live and self._push_live(live, roster):
+            return True
+        due = [(entry, job) for entry, job in jobs if self._is_due(_key(entry, job), job)]
+        if not due:
+            return False
+        # What has failed least goes first, so that a stuck game never holds up the others.
+        entry, job = min(due, key=lambda pair: self._job_waits.failures(_key(*pair)))
+        self._deliver(entry, job, [each for other, each in jobs if other is entry], roster)
+        return True
+
+    def _notice(self, jobs: list[tuple[Entry, Job]]) -> None:
+        keys = {_key(entry, job) for entry, job in jobs}
+        if keys - self._known_jobs:
+            self._shared_waits.clear(_NETWORK)  # Somebody is waiting for this one: try now.
+        self._known_jobs = keys
+        self._job_waits.keep_only(keys | {BROADCAST})
+
+    def _is_due(self, key: Hashable, job: Job) -> bool:
+        return self._job_waits.is_due(key) and self._shared_waits.is_due(_token_key(job))
+
+    def _deliver(self, entry: Entry, job: Job, all_jobs: list[Job], roster: Roster) -> None:
+        assert job.link
+        lichess = self._lichess(job.link.token)
+        receipt = Receipt(self._queue, entry, job.destination)
+        try:
+            if job.destination == STUDY:
+                self._studies.deliver(lichess, receipt)
+            elif job.destination == BROADCAST:
+                self.broadcasts.deliver(lichess, receipt)
+            else:
+                imports.deliver(lichess, receipt, job, all_jobs)
+        except (OSError, UploadError) as error:
+            problem = self._failed(error, _key(entry, job), job, entry.game, roster)
+            with suppress(UploadError):  # The game was deleted, or asked for again.
+                receipt.record(problem=problem)
+        else:
+            self._succeeded(_key(entry, job), job)
+
+    def _push_live(self, game: Game, roster: Roster) -> bool:
+        job = Job(BROADCAST, roster.owner)
+        pushed, pushed_at = self._pushed
+        if (
+            job.link is None
+            or game == pushed
+            or routing.unpublished_player(game, roster)
+            or self._now() < pushed_at + self._push_interval
+            or not self._is_due(BROADCAST, job)
+        ):
+            return False
+        try:
+            self.broadcasts.push(self._lichess(job.link.token), game)
+        except (OSError, UploadError) as error:
+            self.live_problem = self._failed(error, BROADCAST, job, game, roster)
+            self._job_waits.fail(BROADCAST, SLOWEST_PUSH)
+        else:
+            self._succeeded(BROADCAST, job)
+            self._pushed, self.live_problem = (game, self._now()), ""
+            self._push_interval = max(QUICKEST_PUSH, self._push_interval * 0.98)
+        return True
+
+    def _succeeded(self, key: Hashable, job: Job) -> None:
+        self._job_waits.clear(key)
+        self._shared_waits.clear(_token_key(job))
+        self._shared_waits.clear(_NETWORK)
+
+    def _failed(
+        self, error: OSError | UploadError, key: Hashable, job: Job, game: Game, roster: Roster
+    ) -> str:
+        """Arrange the next try, and say what is wrong."""
+        problem = files.explain(error)
+        if isinstance(error, Limited):
+            # A hall's clocks share one limit: each slows down until all of them fit.
+            self._push_interval = min(SLOWEST_PUSH, self._push_interval * 3)
+            problem = ""  # The status has it from the gate.
+        elif isinstance(error, Offline):
+            self._shared_waits.fail(_NETWORK, OFFLINE_WAIT)
+            self._job_waits.fail(key, SERVER_WAIT)
+        elif isinstance(error, BadToken):
+            self._shared_waits.fail(_token_key(job), GAME_WAIT)
+            self._job_waits.fail(key, SERVER_WAIT)
+            problem = routing.token_advice(roster, job.player, problem)
+        elif isinstance(error, Refused):
+            self._job_waits.fail(key, REFUSED_WAIT)
+            problem = (
+                f"lichess refused the {job.destination} of game {game.id} ({problem}). "
+                f"To stop trying: `chessitize games skip {game.id}`."
+            )
+        else:
+            self._job_waits.fail(key, GAME_WAIT)
+            if isinstance(error, Failure):
+                self._shared_waits.fail(_NETWORK, SERVER_WAIT)
+        log.info("Game %s, %s: %s", game.id, job.destination, problem or error)
+        return problem
+
+
+def _key(entry: Entry, job: Job) -> Hashable:
+    """A correction, a new token or a request starts the waits afresh."""
+    return entry.game.id, entry.game.revision, entry.requests, job
+
+
+def _token_key(job: Job) -> Hashable:
+    """A token that lacks the scopes for a study still imports."""
+    return job.link, job.destination

@@ -1,0 +1,196 @@
+"""All that the daemon needs of uploads. Only `check_tokens` waits for the network."""
+
+from __future__ import annotations
+
+import logging
+import os
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from upload import files
+from upload.errors import DamagedFile, UploadError
+from upload.game import Game
+from upload.players import Roster
+from upload.queue import Queue
+from upload.settings import Settings
+from upload.status import Status, survey
+
+if TYPE_CHECKING:  # These load requests, and the clock must start at once.
+    from upload.sender import Sender
+    from upload.tokens import TokenCheck
+
+log = logging.getLogger(__name__)
+
+POLL = 0.5  # Seconds between looks for retries that are due, and for other processes' changes.
+_IDLE_POLLS_PER_SURVEY = 10
+
+
+class Uploads:
+    def __init__(
+        self, state_dir: Path, settings: Settings, environ: Mapping[str, str] = os.environ
+    ) -> None:
+        self.queue = Queue(state_dir, settings, environ)
+        self.players = self.queue.players
+        self._sender: Sender | None = None
+        self._live: Game | None = None
+        self._unsaved: dict[str, tuple[Game, bool]] = {}
+        self._save_trouble = self._send_trouble = ""
+        self._status = Status(pending=0, held=0, problems=[], broadcast=None, games=[])
+        self._lock = threading.RLock()
+        self._wake = threading.Event()
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="uploads", daemon=True)
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def start(self) -> None:
+        self._survey()  # So that the first status already counts what a restart left waiting.
+        self._thread.start()
+
+    def close(self) -> None:
+        """A request under way is left behind; the outbox is safe at any instant."""
+        self._closed.set()
+        self._wake.set()
+        if self._thread.is_alive():
+            self._thread.join(1)
+
+    def submit(self, game: Game, *, skip: bool = False) -> None:
+        """Queue a finished game, or a correction. Giving the same game again does nothing."""
+        with self._lock:
+            if self._live and self._live.id == game.id:
+                self._live = None
+            self._unsaved[game.id] = (game, skip)
+            self._save()
+        self._changed()
+
+    def live(self, game: Game) -> None:
+        """Broadcast the game in progress. Only its newest state is pushed."""
+        if self.queue.settings.broadcast.enabled:
+            self._live = game
+            self._wake.set()
+
+    def skip(self, game_id: str) -> None:
+        """Send no more of the game, until `send`."""
+        self.queue.skip(game_id)
+        self._changed()
+
+    def send(self, game_id: str) -> None:
+        """Release a held or skipped game, or import a corrected one again."""
+        self.queue.send(game_id)
+        self._changed()
+
+    def knows(self, game_id: str) -> bool:
+        """False if the game has to be submitted: it never was, or its record is damaged."""
+        try:
+            return self.queue.outbox.get(game_id) is not None
+        except DamagedFile:
+            return False
+        except (OSError, UploadError):
+            return True
+
+    def held_ids(self) -> set[str]:
+        """The games held for review. This reads the disk."""
+        waiting, _ = self.queue.waiting(Roster())
+        return self.queue.held(waiting)
+
+    def status(self) -> Status:
+        """Touches neither disk nor network."""
+        return self._status
+
+    def check_tokens(self) -> list[TokenCheck]:
+        from upload import tokens
+
+        try:
+            return tokens.check_all(self.queue)
+        except (OSError, UploadError) as error:
+            return [tokens.TokenCheck("players", False, files.explain(error))]
+
+    def send_now(self) -> bool:
+        """Send what is due on this thread. False if a daemon is sending, and will see to it."""
+        try:
+            with files.locked(self._sender_lock, wait=False):
+                while self.players.roster().has_token() and self._step():
+                    pass
+        except BlockingIOError:
+            return False
+        return True
+
+    @property
+    def _sender_lock(self) -> Path:
+        return self.queue.outbox.folder / "sender.lock"
+
+    def _run(self) -> None:
+        while not self._closed.is_set():
+            try:
+                with files.locked(self._sender_lock, wait=False):
+                    self._send_until_closed()
+            except BlockingIOError:
+                pass
+            except (OSError, UploadError) as error:
+                self._send_trouble = files.explain(error)
+            except Exception as error:
+                log.exception("The sender failed")
+                self._send_trouble = f"Sending failed ({type(error).__name__}). See the log."
+                self._closed.wait(30)
+            self._survey()
+            self._closed.wait(POLL)
+
+    def _send_until_closed(self) -> None:
+        idle_polls = 0
+        while not self._closed.is_set():
+            self._wake.clear()
+            worked = self._step()
+            self._send_trouble = ""
+            if worked or idle_polls % _IDLE_POLLS_PER_SURVEY == 0 or self._status["pending"]:
+                self._survey()
+            idle_polls = 0 if worked else idle_polls + 1
+            if not worked:
+                self._wake.wait(POLL)
+
+    def _step(self) -> bool:
+        self._save()
+        if self._sender is None:
+            roster = self.players.roster()
+            if not roster.has_token():  # A clock that never uploads never loads requests.
+                self.queue.jobs(roster)
+                return False
+            from upload.sender import Sender
+
+            self._sender = Sender(self.queue)
+        return self._sender.step(self._live)
+
+    def _save(self) -> None:
+        with self._lock:
+            self._save_trouble = ""
+            for game, skip in list(self._unsaved.values()):
+                try:
+                    self.queue.submit(game, skip=skip)
+                    del self._unsaved[game.id]
+                except (OSError, UploadError) as error:
+                    self._save_trouble = f"Game {game.id} is not queued yet. {files.explain(error)}"
+
+    def _changed(self) -> None:
+        self._survey()
+        self._wake.set()
+
+    def _survey(self) -> None:
+        with self._lock:
+            status = self._status | {"problems": []}
+            troubles = [self._save_trouble, self._send_trouble]
+            try:
+                status = survey(self.queue)
+                status["pending"] += len(self._unsaved)
+            except (OSError, UploadError) as error:
+                troubles.append(files.explain(error))
+            if self._sender:
+                status["broadcast"] = self._sender.broadcasts.link
+                troubles.append(self._sender.live_problem)
+            status["problems"] = list(dict.fromkeys(filter(None, troubles + status["problems"])))
+            self._status = status

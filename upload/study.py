@@ -1,0 +1,119 @@
+"""Keeps each game as one chapter of a study.
+
+Every call adds a chapter, so the study is read before each one: that tells whether a lost reply
+left the chapter there, and whether there is room.
+"""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from upload import files, pgntext
+from upload.errors import BadToken, DamagedFile, Missing, Refused
+from upload.game import Game
+from upload.lichess import Chapter, Lichess
+from upload.links import SCOPES
+from upload.queue import Receipt
+from upload.settings import StudySettings
+
+MOST_CHAPTERS = 64
+_CORRECTED_TAGS = "Event Site Date Round Board White Black Result TimeControl Termination"
+
+
+@dataclass
+class _Current:
+    """The study that takes new games."""
+
+    made_for: list[str]
+    study: str = ""
+    number: int = 1
+    namesakes: list[str] | None = None
+    """While it is being made, the studies that had its name before."""
+
+
+class Studies:
+    def __init__(self, folder: Path, settings: StudySettings) -> None:
+        self._path = folder / "study.json"
+        self._settings = settings
+
+    def deliver(self, lichess: Lichess, receipt: Receipt) -> None:
+        """One step: the game is delivered, or its study was full and it goes to the next."""
+        current = self._load(lichess)
+        study = receipt.delivery.place or current.study or self._create(lichess, current)
+        chapters = self._read(lichess, study)
+        chapter = _find(chapters or [], receipt)
+        if chapter is None and (chapters is None or len(chapters) >= MOST_CHAPTERS):
+            if study == current.study:
+                self._save(_Current(current.made_for, number=current.number + 1))
+            receipt.record(place="", link="")
+            return
+        game = receipt.game
+        if chapter is None:
+            mark = receipt.delivery.text or _mark(game)
+            receipt.record(place=study, text=mark, revision=game.revision, link="")
+            pgn = pgntext.with_tags(game.pgn, {"GameId": mark})
+            chapter = lichess.add_chapter(study, _title(game, mark), pgn)
+        elif receipt.delivery.revision != game.revision:
+            receipt.record(place=study, text=receipt.delivery.text or _mark(game), revision="")
+            tags = {name: game.tags.get(name, "") for name in _CORRECTED_TAGS.split()}
+            lichess.replace_chapter(study, chapter, game.pgn, tags)
+        link = f"{lichess.url}/study/{study}/{chapter}"
+        receipt.record(revision=game.revision, link=link, problem="")
+
+    def _read(self, lichess: Lichess, study: str) -> list[Chapter] | None:
+        """None if a study of our making has been deleted."""
+        try:
+            return lichess.chapters(study)
+        except Missing:
+            if study == self._settings.id:
+                raise Refused(f"there is no study {study}; check `id` under [study]") from None
+            return None
+
+    def _create(self, lichess: Lichess, current: _Current) -> str:
+        name = pgntext.one_line(self._settings.name)
+        name += f" {current.number}" if current.number > 1 else ""
+        found = lichess.studies_named(current.made_for[0], name)
+        if current.namesakes is None:
+            current.namesakes = found
+            self._save(current)
+        ours = [study for study in found if study not in current.namesakes]
+        current.study = ours[0] if ours else lichess.create_study(name, self._settings.visibility)
+        self._save(current)
+        return current.study
+
+    def _load(self, lichess: Lichess) -> _Current:
+        account = lichess.account()
+        if not account.scopes.issuperset(SCOPES):
+            raise BadToken(f"lacks the scopes {' and '.join(SCOPES)}")
+        settings = self._settings
+        made_for = [account.name, lichess.url, settings.id, settings.name, settings.visibility]
+        with suppress(DamagedFile, TypeError):
+            current = _Current(**files.read_json(self._path) or {})
+            if current.made_for == made_for:
+                return current
+        return _Current(made_for, settings.id)
+
+    def _save(self, current: _Current) -> None:
+        files.write_json(self._path, asdict(current))
+
+
+def _mark(game: Game) -> str:
+    return pgntext.digest(game.id, game.pgn)
+
+
+def _title(game: Game, mark: str) -> str:
+    # The mark is in the title too, because not every version of lichess keeps the tag.
+    names = (pgntext.one_line(game.tags.get(side, "?"))[:16] for side in ("White", "Black"))
+    return f"{' - '.join(names)} ({mark})"
+
+
+def _find(chapters: list[Chapter], receipt: Receipt) -> str | None:
+    mark = receipt.delivery.text or _mark(receipt.game)
+    for chapter in chapters:
+        if (
+            chapter.tags.get("GameId") == mark
+            or chapter.tags.get("ChapterName", "").endswith(f"({mark})")
+            or receipt.delivery.link.endswith(f"/{chapter.id}")
+        ):
+            return chapter.id
+    return None
