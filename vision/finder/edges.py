@@ -27,6 +27,7 @@ class Sightings:
     points: np.ndarray
     axes: np.ndarray
     weights: np.ndarray
+    signs: np.ndarray  # 1 if the lighter square comes after the line, -1 if before, else 0
 
 
 class Edges:
@@ -36,6 +37,9 @@ class Edges:
         self._grid, self._margin = grid, margin
         self._cells = cells = 8 + 2 * margin
         flat, seen = _rectify(view, grid, margin + 1)
+        self._board = flat[(margin + 1) * PIXELS :, (margin + 1) * PIXELS :][
+            : 8 * PIXELS, : 8 * PIXELS
+        ]
         both = np.stack([flat, flat.T])[:, PIXELS:-PIXELS]
         strips = both.reshape(2, cells, PARTS, PIXELS // PARTS, -1).mean(3)
         # [axis, row, part, line, pixel]: one square's width, centred on each line
@@ -63,6 +67,12 @@ class Edges:
         spread = self._profiles.std(-1).mean(2) / self.contrast
         return np.exp(-((spread / 0.2) ** 2)) * self.seen
 
+    def is_striped(self) -> bool:
+        """Diagonal stripes, such as a table's grain, agree with a chequer's edges too."""
+        phases = (np.arange(8 * PIXELS) + 0.5) * np.pi / PIXELS
+        squares, corners = (abs(w @ self._board @ w) for w in (np.sin(phases), np.cos(phases)))
+        return bool(corners > 0.5 * squares)
+
     def sightings(self, reach: float) -> Sightings:
         """Where each half edge really lies, looking up to `reach` squares to each side."""
         profiles = self._profiles * self._signs[..., None]
@@ -86,7 +96,7 @@ class Edges:
         points = (
             self._grid.project(places + shifts[:, None] * np.eye(2)[axes]) if len(axes) else places
         )
-        return Sightings(places, points, axes, weights)
+        return Sightings(places, points, axes, weights, self._signs[rows, 0, lines])
 
 
 def _centred(rows: np.ndarray) -> np.ndarray:

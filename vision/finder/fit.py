@@ -10,6 +10,7 @@ from vision.grid import BEND_TERMS, Grid, bend_terms, transform
 NOISE_SQUARES, NOISE_PIXELS = 0.02, 0.5
 LENS = 0.08  # The usual radial distortion, as a share of the distance to the picture's corner
 CURLS = (0.015, 0.06)  # Sizes of the bend's terms to try, in squares
+SHRINKAGE = 0.05  # Lines between the squares, and blur, make those of one colour look smaller.
 BEND_COST = 8.0  # The log odds by which a bent grid must beat a flat one
 _TO_UNIT = np.array([[0.25, 0, -1], [0, 0.25, -1], [0, 0, 1]])
 _NODES = np.mgrid[0:9, 0:9].reshape(2, -1).T.astype(float)
@@ -21,6 +22,7 @@ def fit_grid(grid: Grid, seen: Sightings, size: np.ndarray, slack: float) -> Gri
     places = transform(np.linalg.pinv(grid.matrix), seen.points)
     targets = (places - seen.places)[each]
     rows = np.concatenate([_homography_fields(seen.places), _bend_fields(seen.places)], 2)[each]
+    rows = np.column_stack([rows, seen.signs])
     noise = np.hypot(NOISE_SQUARES, NOISE_PIXELS / _pixels_across(grid, seen))
     errors = (places - grid.bent(seen.places))[each]
     priors = _priors(grid, size)
@@ -30,7 +32,7 @@ def fit_grid(grid: Grid, seen: Sightings, size: np.ndarray, slack: float) -> Gri
         errors = targets - rows @ solution
     change = np.eye(3) + np.append(solution[:8], 0).reshape(3, 3) / 4
     matrix = grid.matrix @ np.linalg.inv(_TO_UNIT) @ change @ _TO_UNIT
-    return Grid(matrix, solution[8:].reshape(2, BEND_TERMS).T)
+    return Grid(matrix, solution[8:-1].reshape(2, BEND_TERMS).T)
 
 
 def _likeliest(
@@ -52,7 +54,11 @@ def _priors(grid: Grid, size: np.ndarray) -> list[np.ndarray]:
     flat = np.eye(8 + 2 * BEND_TERMS, 8)
     bends = np.vstack([np.zeros((8, 2 * BEND_TERMS)), _true_bends()])
     lens = np.column_stack([flat, LENS * bends @ _lens_bend(grid, size)])
-    return [flat, lens, *(np.hstack([lens, curl * bends]) for curl in CURLS)]
+    priors = [flat, lens, *(np.hstack([lens, curl * bends]) for curl in CURLS)]
+    priors = [np.pad(prior, (0, 1)) for prior in priors]
+    for prior in priors:
+        prior[-1, -1] = SHRINKAGE
+    return priors
 
 
 def _lens_bend(grid: Grid, size: np.ndarray) -> np.ndarray:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.finder.saddles import Saddles, Seed
+from vision.finder.saddles import ACROSS_EDGES, Saddles, Seed
+from vision.finder.view import sample
 from vision.grid import transform
 
 TOLERANCE = 0.17  # squares
-MAX_GROWN = 24
-MIN_NODES = 6
+MAX_GROWN = 12
+MIN_NODES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,34 +20,46 @@ class Lattice:
     points: np.ndarray
     matrix: np.ndarray
 
+    def mapped(self, matrix: np.ndarray) -> "Lattice":
+        return Lattice(self.nodes, transform(matrix, self.points), matrix @ self.matrix)
 
-def grow_lattices(saddles: Saddles, seeds: list[Seed]) -> Iterator[Lattice]:
+
+def grow_lattices(smooth: np.ndarray, saddles: Saddles, seeds: list[Seed]) -> Iterator[Lattice]:
     """A lattice from each seed that is not part of an earlier one."""
     corners = np.array([seed.points for seed in seeds]).reshape(-1, 3, 2)
+    waiting = np.arange(len(seeds))
     for _ in range(MAX_GROWN):
-        if not len(corners):
+        if not len(waiting):
             return
-        lattice = _grow(saddles, corners[0])
-        corners = corners[1:][~_covered(lattice, corners[1:])]
+        lattice = _grow(smooth, saddles.points, seeds[waiting[0]])
+        waiting = waiting[1:][~_covered(lattice, corners[waiting[1:]])]
         if len(lattice.nodes) >= MIN_NODES:
             yield lattice
 
 
 def _covered(lattice: Lattice, corners: np.ndarray) -> np.ndarray:
-    side = np.linalg.norm(corners[:, 0] - corners[:, 1], axis=1)
-    gaps = np.abs(_complex(corners)[..., None] - _complex(lattice.points)).min(2)
-    return (gaps < 0.15 * side[:, None]).all(1)
+    """Which seeds are squares of this lattice."""
+    if not len(corners):
+        return np.zeros(0, bool)
+    places = _complex(transform(np.linalg.pinv(lattice.matrix), corners))
+    on_nodes = np.abs(places[..., None] - _complex(lattice.nodes)).min(2) < 0.2
+    return on_nodes.all(1) & (np.abs(np.diff(places)) < 1.2).all(1)
 
 
-def _grow(saddles: Saddles, corners: np.ndarray) -> Lattice:
+def _grow(smooth: np.ndarray, saddles: np.ndarray, seed: Seed) -> Lattice:
+    corners = seed.points
     u, v = corners[0] - corners[1], corners[2] - corners[1]
-    # Seen from above, x turns anticlockwise to y. The seed's winding also gives its colour.
-    light = u[0] * v[1] - u[1] * v[0] < 0
+    # Seen from above, x turns anticlockwise to y.
+    anticlockwise = u[0] * v[1] - u[1] * v[0] < 0
     nodes = np.array([[1.0, 0], [0, 0], [0, 1]])
-    lattice = _fitted(nodes, corners if light else corners[::-1])
+    lattice = _fitted(nodes, corners if anticlockwise else corners[::-1])
     reach = 1
     for _ in range(12):
-        nodes, points = _matches(saddles, lattice, reach, light)
+        nodes, points = _matches(saddles, lattice, reach)
+        if len(nodes) < 3:
+            break
+        good = _chequered(smooth, Lattice(nodes, points, lattice.matrix), seed.contrast)
+        nodes, points = nodes[good], points[good]
         if len(nodes) > len(lattice.nodes) and np.linalg.det(np.cov(nodes.T)) > 0.01:
             lattice, reach = _fitted(nodes, points), 1
         elif reach == 1 and len(nodes) > 3:
@@ -56,12 +69,10 @@ def _grow(saddles: Saddles, corners: np.ndarray) -> Lattice:
     return lattice
 
 
-def _matches(
-    saddles: Saddles, lattice: Lattice, reach: int, light: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """The saddle nearest to each node within `reach` of the lattice, if its colours are right."""
+def _matches(saddles: np.ndarray, lattice: Lattice, reach: int) -> tuple[np.ndarray, np.ndarray]:
+    """The saddle nearest to each node within `reach` of the lattice."""
     inverse = np.linalg.pinv(lattice.matrix)
-    places = transform(inverse, saddles.points)
+    places = transform(inverse, saddles)
     low, high = lattice.nodes.min(0) - reach - 0.5, lattice.nodes.max(0) + reach + 0.5
     index = np.flatnonzero(((places > low) & (places < high)).all(1))
     places = places[index]
@@ -73,20 +84,20 @@ def _matches(
     nodes = places.round()
     misses = np.linalg.norm(places - nodes, axis=1)
     good = (misses < TOLERANCE) & (gaps.min(1) < reach + 0.6)
-    if not good.any():
-        return nodes[good], places[good]
-    index, nodes, misses = index[good], nodes[good], misses[good]
-    colour = np.where(nodes.sum(1) % 2 == light, -1, 1)
-    good = colour * (_bisectors(lattice.matrix, nodes) * saddles.axes[index].conj()).real > 0.6
     order = np.flatnonzero(good)[np.argsort(misses[good])]
     chosen = order[np.unique(_complex(nodes[order]), return_index=True)[1]]
-    return nodes[chosen], saddles.points[index[chosen]]
+    return nodes[chosen], saddles[index[chosen]]
 
 
-def _bisectors(matrix: np.ndarray, nodes: np.ndarray) -> np.ndarray:
-    """At each node, twice the angle of the line that halves the square after it."""
-    here, x, y = _complex(transform(matrix, nodes + np.array([[[0, 0]], [[0.1, 0]], [[0, 0.1]]])))
-    return np.exp(1j * np.angle((x - here) * (y - here)))
+def _chequered(smooth: np.ndarray, lattice: Lattice, contrast: float) -> np.ndarray:
+    """Which nodes have light and dark squares around them in the right places."""
+    nodes, matrix = lattice.nodes[:, None], lattice.matrix
+    around = transform(matrix, nodes + 0.25 * ACROSS_EDGES.reshape(-1, 2)) - transform(
+        matrix, nodes
+    )
+    values = sample(smooth, lattice.points[:, None] + around)
+    steps = (values[:, ::2] - values[:, 1::2]) * (-1.0) ** nodes.sum(2) / contrast
+    return np.minimum(steps, 0.6).mean(1) > 0.3
 
 
 def _fitted(nodes: np.ndarray, points: np.ndarray) -> Lattice:

@@ -7,9 +7,14 @@ import numpy as np
 
 from vision.finder.view import sample
 
-BLUR = 1.3
 RING_RADIUS = 3.6
-PEAKS, KEPT, NEIGHBOURS = 900, 160, 14
+PEAKS, KEPT, NEIGHBOURS, SEEDS = 1500, 200, 16, 80
+MIN_STRENGTH = 0.3
+RIDGE = 0.4
+# A pair of places astride each edge that leaves a node; the first has the colour of the square at +x, +y.
+ACROSS_EDGES = (
+    np.array([[[2, 1], [2, -1]], [[1, 2], [-1, 2]], [[-2, -1], [-2, 1]], [[-1, -2], [1, -2]]]) / 2
+)
 _RING = np.exp(2j * np.pi * np.arange(16) / 16)
 
 
@@ -29,17 +34,24 @@ class Seed:
     """Three corners of a square, in order."""
 
     points: np.ndarray
+    contrast: float  # by which the square is lighter than its neighbours
     strength: float
 
 
 def find_saddles(levels: list[np.ndarray]) -> tuple[Saddles, list[Seed]]:
     """The saddles at every scale, and the seeds, best first."""
     parts, seeds = [], []
-    for level, image in enumerate(levels):
-        smooth = cv2.GaussianBlur(image, (0, 0), BLUR)
+    for level, smooth in enumerate(levels):
         found = _symmetric(smooth, _peaks(smooth))
         parts.append(Saddles(found.points * 2**level, found.axes, found.contrasts))
-        seeds += [Seed(points * 2**level, strength) for points, strength in _trios(smooth, found)]
+        trios = _trios(found.points, _links(smooth, found))
+        contrasts, strengths = _chequering(smooth, trios)
+        best = np.argsort(-strengths)[:SEEDS]
+        seeds += [
+            Seed(trios[i] * 2**level, contrasts[i], strengths[i])
+            for i in best
+            if strengths[i] > MIN_STRENGTH
+        ]
     return Saddles.joined(parts), sorted(seeds, key=lambda seed: -seed.strength)
 
 
@@ -68,48 +80,52 @@ def _symmetric(smooth: np.ndarray, points: np.ndarray) -> Saddles:
     ring = sample(smooth, points[:, None] + RING_RADIUS * np.stack([_RING.real, _RING.imag], 1))
     wave = ring @ _RING**2 / 8
     lopsided = (ring[:, :8] - ring[:, 8:]).std(1) / 2 + np.abs(ring @ _RING) / 16
-    merit = np.abs(wave) - 1.2 * lopsided
+    ridge = np.abs(sample(smooth, points) - ring.mean(1))
+    merit = np.abs(wave) - lopsided - RIDGE * ridge
     best = np.argsort(-merit)[:KEPT]
-    best = best[merit[best] > 0]
+    best = best[merit[best] > 0.004]
     return Saddles(points[best], wave[best] / np.abs(wave[best]), 2 * np.abs(wave[best]))
 
 
 def _links(smooth: np.ndarray, saddles: Saddles) -> np.ndarray:
-    """[a, b]: how clearly one edge runs from a to b with the lighter square on its right."""
+    """[a, b]: whether one edge runs from a to b with the lighter square on its right."""
     points = saddles.points
-    distances = np.linalg.norm(points[:, None] - points, axis=2)
+    distances = np.hypot(*(points.T[:, None] - points.T[:, :, None]))
     nearest = np.argsort(distances, 1)[:, 1 : NEIGHBOURS + 1]
     a, b = np.repeat(np.arange(len(points)), nearest.shape[1]), nearest.ravel()
     opposed = ((saddles.axes[a] * saddles.axes[b].conj()).real < -0.5) & (distances[a, b] > 4)
     a, b = a[opposed], b[opposed]
     along = points[b] - points[a]
     stops = points[a, None] + np.linspace(0.2, 0.8, 6)[:, None] * along[:, None]
-    aside = (along[:, ::-1] * [-1, 1] * (0.05 + 1.5 / distances[a, b, None]))[:, None]
+    aside = (along[:, ::-1] * [-1, 1] * (0.07 + 1.5 / distances[a, b, None]))[:, None]
     steps = sample(smooth, stops + aside) - sample(smooth, stops - aside)
     steps = (steps[:, ::2] + steps[:, 1::2]) / 2
     expected = np.maximum(saddles.contrasts[a], saddles.contrasts[b])
-    links = np.zeros_like(distances)
+    links = np.zeros(distances.shape, bool)
     for start, end, step in ((a, b, steps.min(1)), (b, a, -steps.max(1))):
-        clear = step > 0.25 * expected
-        links[start[clear], end[clear]] = np.minimum(step, expected)[clear]
+        clear = step > 0.2 * expected
+        links[start[clear], end[clear]] = True
     return links
 
 
-def _trios(smooth: np.ndarray, saddles: Saddles) -> list[tuple[np.ndarray, float]]:
-    if len(saddles.points) < 3:
-        return []
-    points, links = saddles.points, _links(smooth, saddles)
-    linked = links > 0
-    a, b = np.nonzero(linked)
-    pair, c = np.nonzero(linked[b])
-    a, b = a[pair], b[pair]
-    u, v = points[a] - points[b], points[c] - points[b]
-    lengths = np.linalg.norm(u, axis=1), np.linalg.norm(v, axis=1)
+def _trios(points: np.ndarray, links: np.ndarray) -> np.ndarray:
+    """Each pair of links that could be two sides of a square."""
+    a, b = np.nonzero(links)
+    pair, c = np.nonzero(links[b])
+    trios = points[np.stack([a[pair], b[pair], c], 1)]
+    u, v = trios[:, 0] - trios[:, 1], trios[:, 2] - trios[:, 1]
+    lengths = np.linalg.norm([u, v], axis=2)
     area = np.abs(u[:, 0] * v[:, 1] - u[:, 1] * v[:, 0])
-    shapely = area > np.maximum(0.25 * lengths[0] * lengths[1], np.maximum(*lengths) ** 2 / 8)
-    closed = (linked[c] & linked.T[a]).any(1)
-    degree = np.minimum(linked.sum(0), 2) + np.minimum(linked.sum(1), 2)
-    strength = np.minimum(links[a, b], links[b, c]) ** 0.5 * (degree[a] + degree[b] + degree[c])
-    strength *= (1 + 2 * closed) * shapely
-    best = np.argsort(-strength)[:150]
-    return [(points[[a[i], b[i], c[i]]], float(strength[i])) for i in best if shapely[i]]
+    return trios[area > np.maximum(0.25 * lengths.prod(0), lengths.max(0) ** 2 / 8)]
+
+
+def _chequering(smooth: np.ndarray, trios: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each square's contrast, and how nearly it and its neighbours make an even chequer."""
+    sides = trios[:, [0, 2]] - trios[:, [1]]
+    nodes = np.array([[0, 0], [1, 1], [0, 1], [1, 0]])
+    places = (nodes[:, None, None] + 0.35 * ACROSS_EDGES).reshape(-1, 2)
+    values = sample(smooth, trios[:, [1]] + places @ sides).reshape(-1, 4, 4, 2)
+    steps = ((values[..., 0] - values[..., 1]) * [[1], [1], [-1], [-1]]).reshape(-1, 16)
+    contrasts = np.median(steps, 1)
+    misfits = steps / (contrasts[:, None] + np.copysign(0.01, contrasts[:, None])) - 1
+    return contrasts, np.exp(-((misfits / 0.5) ** 2)).mean(1)

@@ -2,17 +2,18 @@
 
 import numpy as np
 
+from vision.finder.attempts import attempts
 from vision.finder.edges import Edges, Sightings
 from vision.finder.fit import fit_grid
-from vision.finder.lattice import Lattice, grow_lattices
+from vision.finder.lattice import Lattice
 from vision.finder.placement import score_placements
-from vision.finder.saddles import find_saddles
 from vision.finder.view import View
 from vision.grid import OUTLINE, Grid, bend_terms, transform
 
 MAX_GRIDS = 4
-MAX_LATTICES = 4
-MIN_SCORE = 30.0
+MAX_LATTICES = 3
+MIN_SCORE = 40.0
+SURE_SCORE = 65.0
 CLOSE_SCORE = 12.0
 MAX_SHIFT = 3
 MIN_SIGHTINGS = 30
@@ -37,8 +38,14 @@ def refine(picture: np.ndarray, grid: Grid) -> Grid:
 
 
 def _ranked(view: View) -> list[tuple[float, Grid]]:
-    lattices = sorted(grow_lattices(*find_saddles(view.levels)), key=lambda x: -len(x.nodes))
-    rough = [found for x in lattices[:MAX_LATTICES] for found in _placements(view, x)]
+    rough: list[tuple[float, Grid]] = []
+    for lattices in attempts(view):
+        for lattice in lattices[:MAX_LATTICES]:
+            if rough and max(s for s, _ in rough) > SURE_SCORE and len(lattice.nodes) < 12:
+                break
+            rough += _placements(view, lattice)
+        if any(score > SURE_SCORE for score, _ in rough):
+            break
     snapped = [_snap(view, grid, (0.25, 0.2, 0.12)) for _, grid in _best(rough, MIN_SCORE / 2)]
     return _best([(_score(view, grid), grid) for grid in snapped], MIN_SCORE)
 
@@ -59,10 +66,15 @@ def _placements(view: View, lattice: Lattice) -> list[tuple[float, Grid]]:
     origin = ((lattice.nodes.min(0) + lattice.nodes.max(0)) / 2).round() - 4
     places = np.repeat(lattice.nodes - origin, 2, 0)
     axes = np.arange(len(places)) % 2
-    corners = Sightings(places, np.repeat(lattice.points, 2, 0), axes, np.full(len(axes), 0.5))
+    corners = Sightings(
+        places, np.repeat(lattice.points, 2, 0), axes, np.full(len(axes), 0.5), 0 * axes
+    )
     grid = fit_grid(_shifted(Grid(lattice.matrix), origin), corners, view.size, 0.3)
     grid = _snap(view, grid, (0.25,))
-    scores = score_placements(Edges(view, grid, MAX_SHIFT + 1))
+    edges = Edges(view, grid, MAX_SHIFT + 1)
+    if edges.is_striped():
+        return []
+    scores = score_placements(edges)
     best = np.argsort(-scores, axis=None)[:MAX_GRIDS]
     return [
         (scores[y, x], _shifted(grid, np.array([x, y]) - MAX_SHIFT))
@@ -80,7 +92,8 @@ def _snap(view: View, grid: Grid, reaches: tuple[float, ...]) -> Grid:
 
 
 def _score(view: View, grid: Grid) -> float:
-    return float(score_placements(Edges(view, grid, 1))[0, 0])
+    edges = Edges(view, grid, 1)
+    return 0.0 if edges.is_striped() else float(score_placements(edges)[0, 0])
 
 
 def _shifted(grid: Grid, origin: np.ndarray) -> Grid:

@@ -25,11 +25,8 @@ class View:
         size = max(1, round(width * scale)), max(1, round(height * scale))
         grey = cv2.resize(grey, size, None, 0, 0, _resampling(scale)).astype(np.float32)
         # The log makes contrast independent of lighting. The pedestal keeps noise in blacks down.
-        levels = [cv2.log(grey + float(2 + 0.4 * grey.mean()))]
-        for _ in range(LEVELS - 1):
-            levels.append(cv2.pyrDown(levels[-1]))
-        x, y = width / size[0], height / size[1]
-        return cls(levels, np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]]))
+        levels = halvings(cv2.log(grey + float(2 + 0.4 * grey.mean())))
+        return cls(levels, rescaling(np.divide((width, height), size)))
 
     @property
     def size(self) -> np.ndarray:
@@ -40,6 +37,20 @@ class View:
 
     def grid_in_view(self, grid: Grid) -> Grid:
         return Grid(np.linalg.inv(self.to_picture) @ grid.matrix, grid.bend)
+
+
+def halvings(image: np.ndarray) -> list[np.ndarray]:
+    """The image and its halvings. Pixel p of the nth is pixel p * 2**n of the image."""
+    levels = [image]
+    for _ in range(LEVELS - 1):
+        levels.append(cv2.pyrDown(levels[-1]))
+    return levels
+
+
+def rescaling(factors: np.ndarray) -> np.ndarray:
+    """The matrix that maps pixels as `cv2.resize` does."""
+    x, y = factors
+    return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
 
 
 def sample(image: np.ndarray, points: np.ndarray) -> np.ndarray:
