@@ -52,13 +52,19 @@ class Period:
 
     def __post_init__(self) -> None:
         if not 0 <= self.time <= MAX_TIME:
-            raise ValueError("a period must be under 10 hours (the first number is minutes)")
+            raise ValueError("a period must be under 600 minutes")
         if not 0 <= self.bonus <= MAX_BONUS:
             raise ValueError("the time per move must be under 600 seconds")
         if not 0 <= self.moves <= MAX_MOVES:
             raise ValueError(f"a period can have at most {MAX_MOVES} moves")
         if not (self.time or self.method is Method.UP or self.method in BONUS_SIGNS):
             raise ValueError("a period needs some time")
+        if bool(self.bonus) != (self.method in BONUS_SIGNS or self.method is Method.BYO_YOMI):
+            raise ValueError(f"{self.method} needs {'no' if self.bonus else 'some'} time per move")
+        if self.method is Method.BYO_YOMI and self.time % self.bonus:
+            raise ValueError("byo-yomi needs a whole number of periods")
+        if self.method is Method.UP and self.time:
+            raise ValueError("counting up starts from zero")
 
     @property
     def advance(self) -> int:
@@ -157,7 +163,7 @@ _ORDINARY = re.compile(
     rf"(?:(?P<sign>[+|bd])(?P<bonus>{_NUMBER})s?)?"
 )
 _HOURGLASS = re.compile(rf"hourglass{_TIME}")
-_BYO_YOMI = re.compile(rf"(?P<count>[0-9]{{1,2}})x(?P<bonus>{_NUMBER})s?")
+_BYO_YOMI = re.compile(rf"(?P<count>[0-9]{{1,8}})x(?P<bonus>{_NUMBER})s?")
 _UNITS = {"h": HOUR, "min": MINUTE, "m": MINUTE, None: MINUTE, "s": SECOND}
 _SIGN_METHODS = {sign: method for method, sign in BONUS_SIGNS.items()} | {"|": Method.FISCHER}
 

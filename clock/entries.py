@@ -1,0 +1,164 @@
+"""What the menu offers in each state of the game."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from clock import orders
+from clock.custom import time_entry
+from clock.faces import color_name, long_time
+from clock.keys import Side
+from clock.pages import HOME, Context, Entry, ExtraPage, NumberPage, Step, confirmed, submenu
+from clock.timing import BLACK, WHITE, Clock
+from clock.view import View
+
+_SHUT_DOWN = confirmed("Shut down", orders.ShutDown())
+_NEXT_SIDE = {None: Side.LEFT, Side.LEFT: Side.RIGHT, Side.RIGHT: None}
+
+
+def idle(context: Context) -> list[Entry]:
+    choices = context.choices
+    side = Step(choices=replace(choices, white_side=_NEXT_SIDE[choices.white_side]))
+    freeze = Step(choices=replace(choices, freeze=not choices.freeze))
+    return [
+        time_entry(choices),
+        submenu("Players", _seats),
+        Entry(f"White: {choices.white_side or 'by camera'}", side),
+        Entry(f"At flag: {'freeze' if choices.freeze else 'play on'}", freeze),
+        *(
+            Entry(extra.label, Step(orders.Open(extra.name), ExtraPage(extra.name)))
+            for extra in context.view.extras
+        ),
+        _SHUT_DOWN,
+    ]
+
+
+def paused(context: Context) -> list[Entry]:
+    return [
+        Entry("Resume", Step(orders.Resume())),
+        submenu("Resign", _resignations, index=2),
+        confirmed("Agree a draw", orders.End("1/2-1/2", "agreement")),
+        submenu("Correct", _corrections),
+        submenu("Penalty", _penalties),
+        submenu("Give a result", _results, index=4),
+        _upload(context.view),
+        _SHUT_DOWN,
+    ]
+
+
+def asking(context: Context) -> list[Entry]:
+    return [Entry("Still playing", Step(orders.PlayOn())), *_results(context)]
+
+
+def finished(context: Context) -> list[Entry]:
+    view, choices = context.view, context.choices
+    rematch = replace(
+        choices,
+        control=(view.clock.control if view.clock else choices.control).swapped(),
+        white_side=choices.white_side and choices.white_side.other,
+        white_name=view.black_name,
+        black_name=view.white_name,
+    )
+    # The next two players must not find their game in these players' accounts.
+    strangers = replace(choices, white_name="", black_name="")
+    return [
+        Entry("Rematch", Step(orders.Dismiss(), choices=rematch)),
+        Entry("New game", Step(orders.Dismiss(), choices=strangers)),
+        *([] if view.uploaded else [_upload(view)]),
+        _SHUT_DOWN,
+    ]
+
+
+def _upload(view: View) -> Entry:
+    label = "Upload: skipped" if view.skip_upload else "Upload: yes"
+    return Entry(label, Step(orders.SkipUpload(not view.skip_upload)))
+
+
+def _seats(context: Context) -> list[Entry]:
+    choices = context.choices
+    names = ["", *context.view.players]
+    entries = [
+        submenu(
+            f"{color_name(color)}: {name or 'guest'}",
+            partial(_names, color),
+            names.index(name) if name in names else 0,
+            title=color_name(color),
+        )
+        for color, name in ((WHITE, choices.white_name), (BLACK, choices.black_name))
+    ]
+    swapped = replace(choices, white_name=choices.black_name, black_name=choices.white_name)
+    return [*entries, Entry("Swap colours", Step(choices=swapped))]
+
+
+def _names(color: bool, context: Context) -> list[Entry]:
+    choices = context.choices
+    other = choices.black_name if color else choices.white_name
+
+    def seat(name: str) -> Step:
+        opponent = "" if other == name else other
+        white, black = (name, opponent) if color else (opponent, name)
+        return Step(choices=replace(choices, white_name=white, black_name=black), back=1)
+
+    guest = Entry("Guest", seat(""), ("Add names with", "chessitize players"))
+    return [guest, *(Entry(name, seat(name)) for name in context.view.players)]
+
+
+def _resignations(context: Context) -> list[Entry]:
+    return [
+        Entry(f"{color_name(color)} resigns", Step(orders.End(result, "resignation"), back=HOME))
+        for color, result in ((WHITE, "0-1"), (BLACK, "1-0"))
+    ]
+
+
+def _results(context: Context) -> list[Entry]:
+    labels = {"1-0": "White won", "0-1": "Black won", "1/2-1/2": "Draw", "*": "No result"}
+    return [
+        Entry(label, Step(orders.End(result, "declared"), back=HOME))
+        for result, label in labels.items()
+    ]
+
+
+def _penalties(context: Context) -> list[Entry]:
+    def entry(offender: bool, ms: int) -> Entry:
+        page = NumberPage.for_time(
+            f"{color_name(not offender)} gains",
+            ms,
+            lambda given: Step(orders.Penalty(offender, given), back=HOME),
+        )
+        hint = f"{color_name(not offender)} gains {long_time(ms)}, or the time that you set."
+        return Entry(f"Against {color_name(offender)}", Step(opens=page), (hint,))
+
+    clock = context.view.clock
+    return [entry(color, clock.control.penalty) for color in (WHITE, BLACK)] if clock else []
+
+
+def _corrections(context: Context) -> list[Entry]:
+    clock = context.view.clock
+    if clock is None:
+        return []
+    white, black = (_player_corrections(clock, color) for color in (WHITE, BLACK))
+    turn = Entry(f"To move: {color_name(clock.turn)}", Step(orders.Correct(turn=not clock.turn)))
+    return [white[0], black[0], *white[1:], *black[1:], turn]
+
+
+def _player_corrections(clock: Clock, color: bool) -> list[Entry]:
+    player, name = clock.player(color), color_name(color)
+
+    def correct(field: str) -> Callable[[Any], Step]:
+        return lambda value: Step(orders.Correct(**{f"{name.lower()}_{field}": value}))
+
+    time = NumberPage.for_time(f"{name}'s time", player.ms, correct("ms"))
+    moves = NumberPage(f"{name}'s moves", "999", player.moves, correct("moves"))
+    entries = [
+        Entry(f"{name} {long_time(player.ms)}", Step(opens=time)),
+        Entry(f"{name} moves: {player.moves}", Step(opens=moves)),
+    ]
+    count = len(clock.control.periods(color))
+    if count > 1:
+        periods = [
+            Entry(f"Period {n + 1}", replace(correct("period")(n), back=1)) for n in range(count)
+        ]
+        label = f"{name} period: {player.period + 1}"
+        entries.append(submenu(label, lambda _: periods, player.period, title=f"{name}'s period"))
+    return entries

@@ -1,0 +1,105 @@
+"""The screens that show times: before, during and after a game."""
+
+from dataclasses import replace
+
+from clock.control import SECOND, Method
+from clock.keys import Side
+from clock.screen import Code, Face, Note, Screen
+from clock.timing import Clock
+from clock.view import Choices, View
+
+TENTHS_BELOW = 20 * SECOND
+_BEEPS = (10, 5, 4, 3, 2, 1)
+_BOARD_WORDS = {
+    "ready": "Board ready",
+    "looking": "Looking for board",
+    "no board": "No board in view",
+    "out of view": "Board partly hidden",
+    "wrong position": "Set up the pieces",
+    "no camera": "No camera",
+}
+
+
+def color_name(color: bool) -> str:
+    return "White" if color else "Black"
+
+
+def long_time(ms: int) -> str:
+    minutes, seconds = divmod(-(-ms // SECOND), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+
+
+def short_time(ms: int, *, counts_up: bool = False) -> str:
+    """Time left is rounded up, so that zero shows only when the flag falls."""
+    tenths = -(-ms // 100)
+    if counts_up:
+        ms -= ms % SECOND
+    elif tenths * 100 < TENTHS_BELOW:
+        return f"{tenths // 10}.{tenths % 10}"
+    return long_time(ms).removeprefix("0:0" if ms <= 599 * SECOND else "0:")
+
+
+def idle_screen(view: View, choices: Choices, menu: str) -> Screen:
+    white_side = choices.white_side or view.white_side
+    clock = Clock.start(choices.control, 0)
+    faces = []
+    for side in Side:
+        color = side is (white_side or Side.LEFT)
+        name = choices.white_name if color else choices.black_name
+        title = color_name(color) + ("" if white_side else "?") + (name and f" {name}")
+        faces.append(Face(_time(clock, color), title))
+    return _screen(faces, view, menu, _BOARD_WORDS[view.board])
+
+
+def game_screen(view: View, clock: Clock, menu: str) -> Screen:
+    white_side = view.white_side or Side.LEFT
+    faces = [_face(view, clock, side is white_side) for side in Side]
+    faces[1] = replace(faces[1], blind=view.board not in ("ready", "looking"))
+    status = f"Paused, {color_name(clock.turn)} to move" if view.state == "paused" else ""
+    screen = _screen(faces, view, menu, "Game over? Who won?" if view.ask_result else status)
+    lit = white_side if clock.turn else white_side.other
+    return replace(screen, lit=lit if view.state == "running" else None, countdown=_beep(clock))
+
+
+def finished_screen(view: View, menu: str) -> Screen:
+    heading = {"1/2-1/2": "Draw", "*": "No result"}.get(view.result, view.result)
+    result = Note((view.notice or view.reason.capitalize(),), heading, menu)
+    caption = ["On lichess"] if view.uploaded else ["Not sent" if view.skip_upload else "Saved"]
+    if view.waiting:
+        caption.append(f"{view.waiting} waiting")
+    return Screen(result, Code(view.link, tuple(caption)) if view.link else Note(tuple(caption)))
+
+
+def _screen(faces: list[Face], view: View, menu: str, status: str) -> Screen:
+    """The menu is always on the left, the display that a single OLED answers as."""
+    left, right = faces
+    return Screen(
+        replace(left, footer=menu, footer_is_menu=bool(menu)),
+        replace(right, footer=status, title=view.notice or right.title),
+    )
+
+
+def _time(clock: Clock, color: bool) -> str:
+    return short_time(clock.ms(color), counts_up=clock.period(color).method is Method.UP)
+
+
+def _face(view: View, clock: Clock, color: bool) -> Face:
+    player = clock.player(color)
+    running = view.state == "running" and clock.turn == color
+    details = [f"#{player.moves}"]
+    if player.period:
+        details.insert(0, f"P{player.period + 1}")
+    if clock.turn == color and clock.delay_left:
+        details.insert(0, f"delay {-(-clock.delay_left // SECOND)}")
+    name = (view.white_name if color else view.black_name) or color_name(color)
+    return Face(
+        _time(clock, color), name, " ".join(details), running=running, flag=clock.flag == color
+    )
+
+
+def _beep(clock: Clock) -> int | None:
+    if clock.flag is not None:
+        return 0
+    due = clock.flag_due()
+    seconds = None if due is None else -(-(due - clock.now) // SECOND)
+    return seconds if seconds in _BEEPS else None

@@ -1,0 +1,108 @@
+"""What the menu asks of whoever owns the game."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from clock.control import TimeControl
+from clock.keys import Side
+from clock.view import Choices
+
+
+@dataclass(frozen=True)
+class Start:
+    control: TimeControl
+    freeze: bool
+    white_side: Side
+    white_name: str = ""
+    black_name: str = ""
+    moved: bool = False
+    """White moved and pressed without waiting for Black to start the clock."""
+
+
+@dataclass(frozen=True)
+class Press:
+    side: Side
+
+
+@dataclass(frozen=True)
+class Pause:
+    pass
+
+
+@dataclass(frozen=True)
+class Resume:
+    pass
+
+
+@dataclass(frozen=True)
+class Correct:
+    """The fields of `timing.Correct`, which also needs the time."""
+
+    white_ms: int | None = None
+    black_ms: int | None = None
+    white_moves: int | None = None
+    black_moves: int | None = None
+    white_period: int | None = None
+    black_period: int | None = None
+    turn: bool | None = None
+
+
+@dataclass(frozen=True)
+class Penalty:
+    offender: bool
+    ms: int
+
+
+@dataclass(frozen=True)
+class End:
+    result: str
+    reason: Literal["resignation", "agreement", "declared"]
+
+
+@dataclass(frozen=True)
+class PlayOn:
+    """The pieces looked swept away, but the game goes on."""
+
+
+@dataclass(frozen=True)
+class SkipUpload:
+    skip: bool
+
+
+@dataclass(frozen=True)
+class Dismiss:
+    """Leave the finished game, and wait for the next."""
+
+
+@dataclass(frozen=True)
+class Remember:
+    choices: Choices
+
+
+@dataclass(frozen=True)
+class ShutDown:
+    pass
+
+
+@dataclass(frozen=True)
+class Open:
+    """One of the view's extras was chosen."""
+
+    name: str
+
+
+Order = (
+    Start
+    | Press
+    | Pause
+    | Resume
+    | Correct
+    | Penalty
+    | End
+    | PlayOn
+    | SkipUpload
+    | Dismiss
+    | Remember
+    | ShutDown
+    | Open
+)

@@ -1,0 +1,169 @@
+"""The kinds of page that the menu is made of. Pages are immutable: a key gives a `Step`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from math import prod
+
+from clock.control import SECOND, Period
+from clock.keys import Key
+from clock.orders import Order
+from clock.screen import Code, Digits, Listing, Note, Panel
+from clock.view import Choices, View
+
+_TURN = {Key.MINUS: -1, Key.PLUS: 1}
+HOME = 99
+"""As `Step.back`, closes every page."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A custom control being edited, which need not be valid until it is saved."""
+
+    periods: tuple[Period, ...] = ()
+    black_time: int | None = None
+
+
+@dataclass(frozen=True)
+class Context:
+    view: View
+    choices: Choices
+    draft: Draft
+
+
+@dataclass(frozen=True)
+class Step:
+    """Close `back` pages, open one, change what is not None, and give an order."""
+
+    order: Order | None = None
+    opens: Page | None = None
+    back: int = 0
+    choices: Choices | None = None
+    draft: Draft | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    step: Step
+    help: tuple[str, ...] = ()
+
+
+BACK = Step(back=1)
+
+
+@dataclass(frozen=True)
+class ListPage:
+    title: str
+    entries: Callable[[Context], Sequence[Entry]]
+    index: int = 0
+    is_home: bool = False
+
+    def rows(self, context: Context) -> Sequence[Entry]:
+        entries = self.entries(context)
+        return entries if self.is_home else (*entries, Entry("Back", BACK))
+
+    def current(self, context: Context) -> Entry:
+        rows = self.rows(context)
+        return rows[self.index % len(rows)]
+
+    def press(self, key: Key, context: Context) -> Step:
+        if key in _TURN:
+            index = (self.index + _TURN[key]) % len(self.rows(context))
+            return Step(opens=replace(self, index=index), back=1)
+        return self.current(context).step if key is Key.SELECT else BACK
+
+    def panels(self, context: Context) -> tuple[Panel, Panel]:
+        labels = tuple(entry.label for entry in self.rows(context))
+        hint = self.current(context).help or ("-/+: move", "Select: choose", "Big button: back")
+        return Listing(self.title, labels, self.index % len(labels)), Note(hint)
+
+
+@dataclass(frozen=True)
+class NumberPage:
+    """Edits a digit at a time. In `pattern`, each digit is the largest that its place takes."""
+
+    title: str
+    pattern: str
+    value: int
+    done: Callable[[int], Step]
+    place: int = 0
+
+    @classmethod
+    def for_time(cls, title: str, ms: int, done: Callable[[int], Step]) -> NumberPage:
+        """Leaving the digits as they are keeps the fraction of a second too."""
+        shown = -(-ms // SECOND)
+        return cls(title, "9:59:59", shown, lambda s: done(ms if s == shown else s * SECOND))
+
+    @property
+    def _bases(self) -> list[int]:
+        return [int(mark) + 1 for mark in self.pattern if mark.isdigit()]
+
+    def _digit(self, place: int) -> tuple[int, int]:
+        """That digit, and what one of it is worth."""
+        worth = prod(self._bases[place + 1 :])
+        return self.value // worth % self._bases[place], worth
+
+    def press(self, key: Key, context: Context) -> Step:
+        if key in _TURN:
+            digit, worth = self._digit(self.place)
+            change = (digit + _TURN[key]) % self._bases[self.place] - digit
+            return Step(opens=replace(self, value=self.value + change * worth), back=1)
+        if key is not Key.SELECT:
+            return BACK
+        if self.place + 1 < len(self._bases):
+            return Step(opens=replace(self, place=self.place + 1), back=1)
+        step = self.done(self.value)
+        return replace(step, back=step.back + 1)
+
+    def panels(self, context: Context) -> tuple[Panel, Panel]:
+        marks = list(self.pattern)
+        positions = [n for n, mark in enumerate(marks) if mark.isdigit()]
+        for place, position in enumerate(positions):
+            marks[position] = str(self._digit(place)[0])
+        select = "Select: done" if self.place + 1 == len(positions) else "Select: next digit"
+        hint = Note(("-/+: change", select, "Big button: cancel"))
+        return Digits(self.title, "".join(marks), positions[self.place]), hint
+
+
+@dataclass(frozen=True)
+class MessagePage:
+    text: str
+
+    def press(self, key: Key, context: Context) -> Step:
+        return BACK
+
+    def panels(self, context: Context) -> tuple[Panel, Panel]:
+        return Note((self.text,)), Note(("Any button: back",))
+
+
+@dataclass(frozen=True)
+class ExtraPage:
+    """Follows the view, since a hotspot's code is known only once it has started."""
+
+    name: str
+
+    def press(self, key: Key, context: Context) -> Step:
+        return BACK
+
+    def panels(self, context: Context) -> tuple[Panel, Panel]:
+        for extra in context.view.extras:
+            if extra.name == self.name:
+                return Note((extra.label, *extra.lines)), Code(extra.qr) if extra.qr else Note(())
+        return Note(("Closed",)), Note(("Any button: back",))
+
+
+Page = ListPage | NumberPage | MessagePage | ExtraPage
+
+
+def submenu(
+    label: str, entries: Callable[[Context], Sequence[Entry]], index: int = 0, title: str = ""
+) -> Entry:
+    return Entry(label, Step(opens=ListPage(title or label, entries, index)))
+
+
+def confirmed(label: str, order: Order) -> Entry:
+    """An entry that asks first. It opens on Back, so two hasty presses do nothing."""
+    yes = Entry(f"Yes, {label.lower()}", Step(order, back=HOME))
+    return submenu(label, lambda _: (yes,), index=1, title=f"{label}?")

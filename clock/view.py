@@ -1,0 +1,118 @@
+"""What the menu knows: a view of the game, and the choices made on its buttons."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
+
+from clock.control import TimeControl
+from clock.keys import Side
+from clock.settings import ClockSettings
+from clock.timing import Clock
+
+State = Literal["idle", "running", "paused", "finished"]
+Board = Literal["ready", "looking", "no board", "out of view", "wrong position", "no camera"]
+
+CHOICES_VERSION = 1
+CUSTOM_SLOTS = 5
+
+
+@dataclass(frozen=True)
+class Extra:
+    """One more entry for the idle menu. It opens a page of `lines`, beside a QR code of `qr`."""
+
+    name: str
+    label: str
+    lines: tuple[str, ...] = ()
+    qr: str = ""
+
+
+@dataclass(frozen=True)
+class View:
+    state: State = "idle"
+    clock: Clock | None = None
+    white_side: Side | None = None
+    """In a game, the game's; when idle, what the camera says."""
+    board: Board = "looking"
+    players: tuple[str, ...] = ()
+    white_name: str = ""
+    black_name: str = ""
+    result: str = "*"
+    reason: str = ""
+    link: str = ""
+    uploaded: bool = False
+    waiting: int = 0
+    skip_upload: bool = False
+    ask_result: bool = False
+    notice: str = ""
+    extras: tuple[Extra, ...] = ()
+
+
+class NewerChoices(ValueError):
+    """The stored choices come from a later release, and must not be overwritten."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the next game will be played with. It is kept across restarts."""
+
+    control: TimeControl
+    freeze: bool = False
+    white_side: Side | None = None
+    white_name: str = ""
+    black_name: str = ""
+    customs: tuple[TimeControl, ...] = ()
+    """Newest first."""
+    settings: ClockSettings | None = None
+    """The configuration that these choices were made under."""
+
+    @classmethod
+    def restore(cls, settings: ClockSettings, saved: Choices | None = None) -> Choices:
+        """The saved choices, except where the configuration has been edited since."""
+        control = TimeControl.parse(settings.time)
+        side = None if settings.white == "auto" else Side(settings.white)
+        saved = saved or cls(control, settings.freeze, side)
+        old = saved.settings or settings
+        return replace(
+            saved,
+            control=saved.control if settings.time == old.time else control,
+            freeze=saved.freeze if settings.freeze == old.freeze else settings.freeze,
+            white_side=saved.white_side if settings.white == old.white else side,
+            settings=settings,
+        )
+
+    def with_custom(self, control: TimeControl) -> Choices:
+        others = (custom for custom in self.customs if custom != control)
+        return replace(self, control=control, customs=(control, *others)[:CUSTOM_SLOTS])
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "version": CHOICES_VERSION,
+            "control": str(self.control),
+            "freeze": self.freeze,
+            "white_side": self.white_side and self.white_side.value,
+            "white_name": self.white_name,
+            "black_name": self.black_name,
+            "customs": [str(custom) for custom in self.customs],
+            "settings": self.settings and asdict(self.settings),
+        }
+
+    @classmethod
+    def from_json(cls, data: Any) -> Choices:
+        """Raises ValueError if `data` is damaged, and NewerChoices if its format is newer."""
+        try:
+            if data["version"] > CHOICES_VERSION:
+                raise NewerChoices(
+                    f"the menu's choices are in format {data['version']}; upgrade chessitize"
+                )
+            return cls(
+                TimeControl.parse(data["control"]),
+                bool(data["freeze"]),
+                Side(data["white_side"]) if data["white_side"] else None,
+                str(data["white_name"]),
+                str(data["black_name"]),
+                tuple(map(TimeControl.parse, data["customs"][:CUSTOM_SLOTS])),
+                ClockSettings(**data["settings"]) if data["settings"] else None,
+            )
+        except (AttributeError, KeyError, TypeError) as error:
+            raise ValueError(f"the menu's choices are damaged ({error!r}); choose again") from error
