@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -41,6 +42,8 @@ def write_json(path: Path, fields: dict[str, Any], *, secret: bool = False) -> N
             _give_to_owner(descriptor, path.parent)
             json.dump({"version": VERSION, **fields}, file, indent=1)
             file.flush()
+            # Readers tell versions apart by this time, and the kernel's own is too coarse.
+            os.utime(descriptor, ns=(time.time_ns(),) * 2)
             os.fsync(descriptor)
     except OSError:
         draft.unlink(missing_ok=True)

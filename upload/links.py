@@ -26,7 +26,7 @@ def chess_com_link(pgn: str) -> str:
     tags = pgntext.read_tags(pgn)
     kept = ("Event", "Date", "White", "Black", "Result", "SetUp", "FEN")
     head = pgntext.write_tags({name: tags[name] for name in kept if name in tags})
-    moves = _numbered(pgntext.mainline(pgn), tags.get("FEN"))
+    moves = _numbered(pgntext.mainline(pgn), pgntext.first_ply(pgn))
     text = head + "\n" + " ".join([*moves, tags.get("Result", "*")])
     return f"https://www.chess.com/analysis?pgn={quote(text, safe='')}"
 
@@ -37,9 +37,7 @@ def token_link(server: str, *, owner: bool = True) -> str:
     return f"{server.rstrip('/')}/account/oauth/token/create?{urlencode(fields, safe='[]:')}"
 
 
-def _numbered(moves: list[str], fen: str | None) -> list[str]:
-    fields = (fen or "").split()
-    first = 2 * (int(fields[5]) - 1) + (fields[1] == "b") if len(fields) == 6 else 0
+def _numbered(moves: list[str], first: int) -> list[str]:
     words = [f"{first // 2 + 1}..."] if first % 2 and moves else []
     for ply, san in enumerate(moves, first):
         words.append(san if ply % 2 else f"{ply // 2 + 1}. {san}")

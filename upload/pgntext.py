@@ -38,6 +38,12 @@ def mainline(pgn: str) -> list[str]:
     return [board.san_and_push(move) for move in game.mainline_moves()]
 
 
+def first_ply(pgn: str) -> int:
+    """How many plies came before the game's start position."""
+    fields = read_tags(pgn).get("FEN", "").split()
+    return 2 * (int(fields[5]) - 1) + (fields[1] == "b") if len(fields) == 6 else 0
+
+
 def one_line(text: str) -> str:
     """The text with each run of spaces, line breaks and control characters made one space."""
     shown = (" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)

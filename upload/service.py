@@ -51,7 +51,7 @@ class Uploads:
         self.close()
 
     def start(self) -> None:
-        self._survey()  # So that the first status already counts what a restart left waiting.
+        self.refresh()  # So that the first status already counts what a restart left waiting.
         self._thread.start()
 
     def close(self) -> None:
@@ -104,6 +104,23 @@ class Uploads:
         """Touches neither disk nor network."""
         return self._status
 
+    def refresh(self) -> Status:
+        """Bring the status up to date from the disk. The thread does this by itself."""
+        with self._lock:
+            status = self._status | {"problems": []}
+            troubles = [self._save_trouble, self._send_trouble]
+            try:
+                status = survey(self.queue)
+                status["pending"] += len(self._unsaved)
+            except (OSError, UploadError) as error:
+                troubles.append(files.explain(error))
+            if self._sender:
+                status["broadcast"] = self._sender.broadcasts.link
+                troubles.append(self._sender.live_problem)
+            status["problems"] = list(dict.fromkeys(filter(None, troubles + status["problems"])))
+            self._status = status
+            return status
+
     def check_tokens(self) -> list[TokenCheck]:
         from upload import tokens
 
@@ -139,7 +156,7 @@ class Uploads:
                 log.exception("The sender failed")
                 self._send_trouble = f"Sending failed ({type(error).__name__}). See the log."
                 self._closed.wait(30)
-            self._survey()
+            self.refresh()
             self._closed.wait(POLL)
 
     def _send_until_closed(self) -> None:
@@ -149,7 +166,7 @@ class Uploads:
             worked = self._step()
             self._send_trouble = ""
             if worked or idle_polls % _IDLE_POLLS_PER_SURVEY == 0 or self._status["pending"]:
-                self._survey()
+                self.refresh()
             idle_polls = 0 if worked else idle_polls + 1
             if not worked:
                 self._wake.wait(POLL)
@@ -177,20 +194,5 @@ class Uploads:
                     self._save_trouble = f"Game {game.id} is not queued yet. {files.explain(error)}"
 
     def _changed(self) -> None:
-        self._survey()
+        self.refresh()
         self._wake.set()
-
-    def _survey(self) -> None:
-        with self._lock:
-            status = self._status | {"problems": []}
-            troubles = [self._save_trouble, self._send_trouble]
-            try:
-                status = survey(self.queue)
-                status["pending"] += len(self._unsaved)
-            except (OSError, UploadError) as error:
-                troubles.append(files.explain(error))
-            if self._sender:
-                status["broadcast"] = self._sender.broadcasts.link
-                troubles.append(self._sender.live_problem)
-            status["problems"] = list(dict.fromkeys(filter(None, troubles + status["problems"])))
-            self._status = status

@@ -1,0 +1,96 @@
+"""`chessitize games`: the stored games. None of it needs the daemon."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+from chessitize.commands.games import changing, packing, showing
+from chessitize.errors import ChessitizeError
+from upload import files
+from upload.errors import UploadError
+
+_ACTIONS: dict[str, tuple[Callable[[argparse.Namespace], None], str]] = {
+    "links": (showing.links, "print a game's links to lichess and chess.com"),
+    "export": (packing.export, "write an evening's games as one PGN file"),
+    "edit": (changing.edit, "correct a name, the result or a move"),
+    "reread": (changing.reread, "read a game from its pictures again"),
+    "send": (changing.send, "release a held or skipped game, or send one again"),
+    "skip": (changing.skip, "stop a game from being sent"),
+    "delete": (changing.delete, "delete a game and its pictures from the clock"),
+    "bundle": (packing.bundle, "pack a game as a zip file for a bug report"),
+}
+_ID_HELP = 'a game\'s id, the number that starts it, or "last"'
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    # argparse has no subcommands that can also be a plain value, so `run` parses what follows.
+    parser.usage = "%(prog)s [--json] [--held]\n       %(prog)s ID\n       %(prog)s ACTION ..."
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = "actions, each with its own --help:\n" + "\n".join(
+        f"  {name:8}{summary}" for name, (_, summary) in _ACTIONS.items()
+    )
+    parser.add_argument("first", nargs="?", metavar="ID", help=f"print the PGN of {_ID_HELP}")
+    parser.add_argument("rest", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--held", action="store_true", help="list only games held for review")
+
+
+def run(args: argparse.Namespace) -> int:
+    try:
+        if args.first is None:
+            showing.list_games(args)
+        elif args.first in _ACTIONS:
+            _ACTIONS[args.first][0](_action_parser(args.first).parse_args(args.rest))
+        else:
+            parser = argparse.ArgumentParser(prog="chessitize games ID")
+            parser.add_argument("--json", action="store_true", help="print JSON")
+            showing.show(parser.parse_args(args.rest, args))
+    except (PermissionError, UploadError) as error:
+        raise ChessitizeError(files.explain(error)) from None
+    return 0
+
+
+def _action_parser(name: str) -> argparse.ArgumentParser:
+    summary = _ACTIONS[name][1]
+    parser = argparse.ArgumentParser(
+        prog=f"chessitize games {name}", description=f"{summary[0].upper()}{summary[1:]}."
+    )
+    if name == "export":
+        _add_export_arguments(parser)
+    else:
+        parser.add_argument("id", metavar="ID", help=_ID_HELP)
+    if name == "edit":
+        _add_edit_arguments(parser)
+    if name in ("export", "bundle"):
+        parser.add_argument(
+            "-o", "--output", type=Path, metavar="PATH", help="a new file, or a folder for one"
+        )
+    return parser
+
+
+def _add_export_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "ids", nargs="*", metavar="ID", help="games, or ranges such as 12..20; default: an evening"
+    )
+    parser.add_argument("--date", help="the evening, as 2026-03-14; default: the latest")
+    parser.add_argument("--event", metavar="NAME", help="the Event tag")
+    parser.add_argument("--round", type=_positive, metavar="N", help="the first game's round")
+    parser.add_argument("--board", type=_positive, metavar="N", help="the Board tag")
+
+
+def _add_edit_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--white", metavar="NAME")
+    parser.add_argument("--black", metavar="NAME")
+    parser.add_argument("--result", choices=["1-0", "0-1", "1/2-1/2", "*"])
+    parser.add_argument(
+        "--move",
+        nargs="+",
+        metavar="MOVE",
+        help="such as 12.Nf3 or 12...Nf6; the rest of the game is read again",
+    )
+
+
+def _positive(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= 999):
+        raise argparse.ArgumentTypeError("give a number from 1 to 999")
+    return int(text)

@@ -1,0 +1,97 @@
+import pytest
+
+from chessitize.standin.faults import Fault
+from tests.upload.rig import make_game
+from upload import pgntext
+from upload.game import Game
+
+
+@pytest.fixture(autouse=True)
+def _broadcast_only(rig):
+    rig.restart(lichess={"import_games": False}, broadcast={"enabled": True})
+
+
+def shown(lichess):
+    return [
+        (each.name, " ".join(pgntext.mainline(game.pgn)), game.tags["Result"])
+        for each in lichess.broadcasts.rounds.values()
+        for game in each.games()
+    ]
+
+
+def playing(moves, game_id="1", **tags):
+    return make_game(game_id, moves, "*", ("Жанна", "李"), **tags)
+
+
+def test_moves_are_pushed_as_they_are_played_and_the_result_at_the_end(rig, lichess):
+    for moves in ("e4", "e4 e5"):
+        rig.run(2, live=playing(moves, Round="3"))
+        assert shown(lichess) == [("Round 3", moves, "*")]
+    rig.play(moves="e4 e5 Nf3")
+    assert shown(lichess) == [("Round 3", "e4 e5 Nf3", "1-0")]
+    assert [each.visibility for each in lichess.broadcasts.tournaments.values()] == ["unlisted"]
+
+
+def test_quick_moves_are_pushed_together_and_a_quiet_board_not_at_all(rig, lichess):
+    for moves in ("e4", "e4 e5", "e4 e5 Nf3"):
+        rig.run(live=playing(moves))
+    rig.run(60, live=playing("e4 e5 Nf3"))
+    assert sum(path.endswith("/push") for _, path in lichess.requests) == 2
+    assert shown(lichess) == [("Games", "e4 e5 Nf3", "*")]
+
+
+def test_a_delay_holds_moves_back(rig, lichess):
+    rig.restart(broadcast={"delay": 900})
+    rig.run(live=playing("e4"))
+    rig.time.now += 899
+    assert shown(lichess) == []
+    rig.time.now += 1
+    assert shown(lichess) == [("Games", "e4", "*")]
+
+
+def test_a_rematch_is_a_second_game_and_a_new_day_a_second_round(rig, lichess):
+    rig.play("1", "e4", Date="2026.03.14")
+    rig.restart()
+    rig.play("2", "d4", Date="2026.03.14")
+    rig.play("3", "c4", Date="2026.03.21")
+    rounds = [(name, moves) for name, moves, _ in shown(lichess)]
+    assert rounds == [("2026.03.14", "e4"), ("2026.03.14", "d4"), ("2026.03.21", "c4")]
+    assert len(lichess.broadcasts.tournaments) == 1
+
+
+def test_a_late_game_goes_to_the_round_in_which_it_was_played(rig, lichess):
+    rig.play("1", "e4", Round="1")
+    rig.play("2", "d4", Round="2")
+    first, second = lichess.broadcasts.rounds
+    rig.restart(broadcast={"round_id": first})
+    lichess.faults.append(Fault.RESET)
+    rig.play("3", "c4")
+    rig.restart(broadcast={"round_id": second})
+    rig.run()
+    assert ("Round 1", "c4", "1-0") in shown(lichess)
+
+
+def test_a_held_game_still_ends_its_broadcast(rig, lichess):
+    rig.restart(lichess={"import_games": True})
+    rig.play(moves="e4", complete=False)
+    assert (shown(lichess), lichess.imports) == ([("Games", "e4", "1-0")], [])
+    assert (rig.status()["pending"], rig.status()["held"]) == (0, 1)
+
+
+def test_an_error_inside_a_200_is_shown(rig):
+    rig.run(live=Game("1", '[Result "*"]\n\n1. e4 Ke3 *\n'))
+    assert "illegal san" in rig.sender.live_problem
+
+
+def test_a_wrong_round_is_named(rig):
+    rig.restart(broadcast={"round_id": "abcd1234"})
+    rig.play()
+    assert "check `round_id` under [broadcast]" in rig.status()["problems"][0]
+
+
+def test_a_deleted_broadcast_is_replaced(rig, lichess):
+    rig.play("1", "e4")
+    lichess.broadcasts.tournaments.clear()
+    lichess.broadcasts.rounds.clear()
+    rig.play("2", "d4")
+    assert shown(lichess) == [("Games", "d4", "1-0")]
