@@ -16,6 +16,9 @@ from vision.grid import Grid
 
 PIXELS = 20  # to a square
 PARTS = 4  # of an edge, each judged alone because a piece hides only some
+MIN_CONTRAST = 0.02
+OUTLINE_WEIGHT = 0.6  # A printed outline or a frame moves the outermost edges.
+_BEFORE, _AFTER = slice(6, 9), slice(11, 14)  # of a profile, leaving room for a ruled line
 _MESH = 2  # exact projections to a square; the rest are interpolated
 
 
@@ -29,6 +32,11 @@ class Sightings:
     weights: np.ndarray
     signs: np.ndarray  # 1 if the lighter square comes after the line, -1 if before, else 0
 
+    @classmethod
+    def of_corners(cls, nodes: np.ndarray, points: np.ndarray) -> "Sightings":
+        axes = np.arange(2 * len(nodes)) % 2
+        return cls(nodes.repeat(2, 0), points.repeat(2, 0), axes, np.full(len(axes), 0.5), 0 * axes)
+
 
 class Edges:
     """The edges of the board's squares, and of `margin` more all round."""
@@ -37,35 +45,22 @@ class Edges:
         self._grid, self._margin = grid, margin
         self._cells = cells = 8 + 2 * margin
         flat, seen = _rectify(view, grid, margin + 1)
-        self._board = flat[(margin + 1) * PIXELS :, (margin + 1) * PIXELS :][
-            : 8 * PIXELS, : 8 * PIXELS
-        ]
+        board = slice((margin + 1) * PIXELS, (margin + 9) * PIXELS)
+        self._board = flat[board, board]
         both = np.stack([flat, flat.T])[:, PIXELS:-PIXELS]
-        strips = both.reshape(2, cells, PARTS, PIXELS // PARTS, -1).mean(3)
         # [axis, row, part, line, pixel]: one square's width, centred on each line
-        self._profiles = _centred(strips)
+        profiles = _centred(both.reshape(2, cells, PARTS, PIXELS // PARTS, -1).mean(3))
         middles = np.stack([seen, seen.T])[:, PIXELS + PIXELS // 2 : -PIXELS : PIXELS]
-        self.seen: np.ndarray = np.asarray(
-            _centred(middles)[..., [PIXELS // 2 - 3, PIXELS // 2 + 2]].all(-1)
-        )
-        middle = PIXELS // 2
-        after = self._profiles[..., middle + 1 : middle + 4].mean(-1)
-        steps = after - self._profiles[..., middle - 4 : middle - 1].mean(-1)
+        self.seen = _centred(middles)[..., _BEFORE.start] & _centred(middles)[..., _AFTER.stop - 1]
+        steps = profiles[..., _AFTER].mean(-1) - profiles[..., _BEFORE].mean(-1)
+        steps *= self.seen[:, :, None]
         signs = (-1.0) ** np.add.outer(np.arange(cells), np.arange(cells + 1))[:, None]
         inner = np.s_[:, margin : margin + 8, :, margin + 1 : margin + 8]
-        steps *= self.seen[:, :, None]
-        self._signs = signs * (1 if (steps * signs)[inner].sum() >= 0 else -1)
-        self._steps = steps * self._signs
-        self.contrast = max(float(np.percentile(self._steps[inner], 85)), 0.01)
-
-    def agreement(self) -> np.ndarray:
-        """From 1, where an edge parts light from dark as a chequer's should, to -1."""
-        return np.tanh(2 * self._steps / self.contrast).mean(2)
-
-    def plainness(self) -> np.ndarray:
-        """Near 1 where there is neither an edge nor a piece to hide one."""
-        spread = self._profiles.std(-1).mean(2) / self.contrast
-        return np.exp(-((spread / 0.2) ** 2)) * self.seen
+        self._signs = signs if (steps * signs)[inner].sum() >= 0 else -signs
+        contrast = max(np.percentile((steps * self._signs)[inner], 85), MIN_CONTRAST)
+        self._profiles = profiles * (self._signs[..., None] / contrast).astype(np.float32)
+        # [axis, row, part, line]: about 1 where light meets dark as in a chequer, 0 if unseen
+        self.steps = steps * self._signs / contrast
 
     def is_striped(self) -> bool:
         """Diagonal stripes, such as a table's grain, agree with a chequer's edges too."""
@@ -75,28 +70,43 @@ class Edges:
 
     def sightings(self, reach: float) -> Sightings:
         """Where each half edge really lies, looking up to `reach` squares to each side."""
-        profiles = self._profiles * self._signs[..., None]
-        halves = (profiles[:, :, ::2] + profiles[:, :, 1::2]) / 2
-        slopes = halves @ _step_filters()
-        offsets = (np.arange(slopes.shape[-1]) - slopes.shape[-1] // 2) / PIXELS
-        favoured = np.where(np.abs(offsets) <= reach, slopes * (1 - offsets**2 * 4), -np.inf)
-        best = favoured.argmax(-1)
-        before, peak, after = (
-            np.take_along_axis(slopes, best[..., None] + i, -1)[..., 0] for i in (-1, 0, 1)
+        first, second = self._profiles[:, :, ::2], self._profiles[:, :, 1::2]
+        shifts, heights = _steepest((first + second) / 2, reach)
+        chosen = np.nonzero((heights > 0.2) & self.seen[:, :, None])
+        axes, rows, half, lines = chosen
+        shifts, heights = shifts[chosen], heights[chosen]
+        # A piece's outline is curved, and often starker than the squares.
+        weights = np.minimum(heights / 0.7, 1) ** 2 * _straightness(
+            (first - second)[chosen], shifts
         )
-        found = (peak >= np.maximum(before, after)) & (peak > 0.2 * self.contrast)
-        axes, rows, half, lines = np.nonzero(found & self.seen[:, :, None])
-        chosen = axes, rows, half, lines
-        shifts = (offsets[best] + vertex(before, peak, after) / PIXELS)[chosen]
+        starkness = (np.maximum(heights - 1.1, 0) / 0.3) ** 2
+        weights *= np.where(lines % self._cells == 0, OUTLINE_WEIGHT, 1 / (1 + starkness))
         places = np.stack([lines, rows + 0.25 + half / 2], 1) - self._margin
         places = np.where(axes[:, None], places[:, ::-1], places)
-        weights = np.minimum(peak[chosen] / self.contrast / 0.7, 1) ** 2
-        # A printed outline or a frame moves the outermost edges.
-        weights *= np.where((lines == 0) | (lines == self._cells), 0.3, 1)
-        points = (
-            self._grid.project(places + shifts[:, None] * np.eye(2)[axes]) if len(axes) else places
-        )
+        moved = places + shifts[:, None] * np.eye(2)[axes]
+        points = self._grid.project(moved) if len(moved) else moved
         return Sightings(places, points, axes, weights, self._signs[rows, 0, lines])
+
+
+def _steepest(profiles: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:
+    """Each profile's rise: its distance from the middle in squares, and its height or 0."""
+    slopes = profiles @ _step_filters()
+    offsets = (np.arange(slopes.shape[-1]) - slopes.shape[-1] // 2) / PIXELS
+    best = np.where(np.abs(offsets) <= reach, slopes * (1 - 4 * offsets**2), -np.inf).argmax(-1)
+    before, peak, after = (
+        np.take_along_axis(slopes, best[..., None] + i, -1)[..., 0] for i in (-1, 0, 1)
+    )
+    shifts = offsets[best] + vertex(before, peak, after) / PIXELS
+    return shifts, peak * (peak >= np.maximum(before, after))
+
+
+def _straightness(differences: np.ndarray, shifts: np.ndarray) -> np.ndarray:
+    """Near 1 where the two parts of a half edge look alike around its rise."""
+    near = np.abs(np.arange(PIXELS) + 0.5 - PIXELS * (0.5 + shifts[:, None])) < 3
+    levelled = differences - differences.mean(1, keepdims=True)
+    roughness = np.sqrt((levelled**2 * near).sum(1) / 6)
+    usual = np.median(roughness) if len(roughness) else 0
+    return 1 / (1 + (roughness / (0.1 + usual)) ** 2)
 
 
 def _centred(rows: np.ndarray) -> np.ndarray:
@@ -124,8 +134,7 @@ def _rectify(view: View, grid: Grid, margin: int) -> tuple[np.ndarray, np.ndarra
     pixels = pixels[zoom:-zoom, zoom:-zoom]
     seen = cv2.inRange(pixels, (-1.0, -1.0), tuple(view.size.astype(float))) > 0
     # Sample the halving that has about as many pixels to a square, lest noise alias.
-    square = np.linalg.norm(
-        np.diff(grid.project(np.array([[4, 5], [4, 4], [5, 4.0]])), axis=0), axis=1
-    )
-    level = int(np.clip(np.log2(square.min() / PIXELS + 1e-9) + 0.3, 0, len(view.levels) - 1))
+    sides = np.diff(grid.project(np.array([[4, 5], [4, 4], [5, 4.0]])), axis=0)
+    excess = np.log2(np.linalg.norm(sides, axis=1).min() / PIXELS + 1e-9)
+    level = int(np.clip(excess + 0.3, 0, len(view.levels) - 1))
     return sample(view.levels[level], pixels / 2**level), seen

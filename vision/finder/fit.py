@@ -7,13 +7,14 @@ import numpy as np
 from vision.finder.edges import Sightings
 from vision.grid import BEND_TERMS, Grid, bend_terms, transform
 
-NOISE_SQUARES, NOISE_PIXELS = 0.02, 0.5
+NOISE_SQUARES, NOISE_PIXELS = 0.016, 0.45
 LENS = 0.08  # The usual radial distortion, as a share of the distance to the picture's corner
 CURLS = (0.015, 0.06)  # Sizes of the bend's terms to try, in squares
 SHRINKAGE = 0.05  # Lines between the squares, and blur, make those of one colour look smaller.
-BEND_COST = 8.0  # The log odds by which a bent grid must beat a flat one
+BEND_COST = 5.0  # The log odds by which a bent grid must beat a flat one
 _TO_UNIT = np.array([[0.25, 0, -1], [0, 0.25, -1], [0, 0, 1]])
 _NODES = np.mgrid[0:9, 0:9].reshape(2, -1).T.astype(float)
+_NODE_SOLVER = np.linalg.pinv(bend_terms(_NODES))
 
 
 def fit_grid(grid: Grid, seen: Sightings, size: np.ndarray, slack: float) -> Grid:
@@ -33,6 +34,17 @@ def fit_grid(grid: Grid, seen: Sightings, size: np.ndarray, slack: float) -> Gri
     change = np.eye(3) + np.append(solution[:8], 0).reshape(3, 3) / 4
     matrix = grid.matrix @ np.linalg.inv(_TO_UNIT) @ change @ _TO_UNIT
     return Grid(matrix, solution[8:-1].reshape(2, BEND_TERMS).T)
+
+
+def shifted(grid: Grid, origin: np.ndarray) -> Grid:
+    """The same lattice, with the board's first corner moved to `origin`."""
+    bend = _bend_of(bend_terms(_NODES + origin) @ grid.bend)
+    return Grid(grid.matrix @ np.array([[1, 0, origin[0]], [0, 1, origin[1]], [0, 0, 1]]), bend)
+
+
+def _bend_of(moves: np.ndarray) -> np.ndarray:
+    """The bend that comes nearest to moving each of the board's nodes so."""
+    return _NODE_SOLVER @ moves
 
 
 def _likeliest(
@@ -67,7 +79,7 @@ def _lens_bend(grid: Grid, size: np.ndarray) -> np.ndarray:
     outward = pixels - size / 2
     radii = np.minimum((outward**2).sum(1, keepdims=True) / (size @ size / 4), 1.5)
     moved = transform(np.linalg.pinv(grid.matrix), pixels + 1e-3 * outward * radii)
-    return (np.linalg.pinv(bend_terms(_NODES)) @ (moved - _NODES) / 1e-3).T.ravel()
+    return _bend_of((moved - _NODES) / 1e-3).T.ravel()
 
 
 @cache
