@@ -101,7 +101,7 @@ class TimeControl:
         """Read the text form, which `str` gives back. Raises ValueError with the remedy."""
         try:
             sides = "".join(text.lower().split()).split("vs")
-            if len(text) > _MAX_TEXT or len(sides) > 2:
+            if len(text) > _MAX_TEXT or len(sides) > 2 or re.search(r"[0-9.]\s+[0-9.]", text):
                 raise ValueError(_EXAMPLES)
             return cls(_parse_periods(sides[0]), _parse_periods(sides[-1]))
         except ValueError as error:

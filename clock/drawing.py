@@ -106,7 +106,7 @@ def _digits(canvas: _Canvas, digits: Digits) -> None:
 def _note(canvas: _Canvas, note: Note) -> None:
     top, bottom = 0, _FOOT if note.menu else HEIGHT
     if note.heading:
-        mask = letter(note.heading, WIDTH // 2)
+        mask = letter(note.heading, WIDTH // 2 - 1)
         scale = min(3, WIDTH // mask.width)
         large = mask.resize((mask.width * scale, mask.height * scale), Image.Resampling.NEAREST)
         canvas.draw.bitmap(((WIDTH - large.width) // 2, 0), large, fill=1)

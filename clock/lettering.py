@@ -33,14 +33,16 @@ def letter(text: str, width: int) -> Image.Image:
     text = unicodedata.normalize("NFC", " ".join(text[:200].split()))
     room = max(1, width // LETTER_WIDTH)
     text = text if len(text) <= room else text[: room - 1] + "."
-    mask = Image.new("1", (len(text) * LETTER_WIDTH, LINE_HEIGHT))
+    mask = Image.new("1", (len(text) * LETTER_WIDTH + bool(text), LINE_HEIGHT))
     draw = ImageDraw.Draw(mask)
     for n, mark in enumerate(text):
         wide = _wide_font() if ord(mark) > 0xFF and mark.isprintable() else None
+        x = 1 + n * LETTER_WIDTH
         if wide:
-            draw.text((n * LETTER_WIDTH, -1), mark, font=wide, fill=1)
+            draw.text((x, -1), mark, font=wide, fill=1)
         else:
-            draw.text((n * LETTER_WIDTH, 0), _plain(mark), font=_bitmap_font(), fill=1)
+            # The space makes room for letters, such as T, that overhang to the left.
+            draw.text((x - LETTER_WIDTH, 0), " " + _plain(mark), font=_bitmap_font(), fill=1)
     return mask
 
 
