@@ -1,13 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-debian lint
 
 demo: .venv/.installed
 	$(BIN)/chessitize demo
 
 test: .venv/.installed-test
 	$(BIN)/pytest -n auto
+
+# On the numpy, OpenCV and Pillow that a Pi gets from apt.
+DEBIAN_VENV ?= .venv-debian
+test-debian:
+	systemd/make-venv.sh $(DEBIAN_VENV) test
+	$(DEBIAN_VENV)/bin/pip install --quiet --no-deps --editable .
+	$(DEBIAN_VENV)/bin/pytest -n auto
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .
