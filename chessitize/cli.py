@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from chessitize.errors import ChessitizeError, UsageError
+from upload.errors import UploadError
 
 # name: (module in chessitize.commands, help). A module has add_arguments(parser) and run(args).
 COMMANDS = {
@@ -47,7 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         status: int = args.run(args)
         sys.stdout.flush()
-    except ChessitizeError as error:
+    except (ChessitizeError, UploadError) as error:
         print(f"chessitize: {error}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
     except BrokenPipeError:

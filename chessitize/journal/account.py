@@ -15,7 +15,7 @@ from tracker.pgn import write_pgn
 from tracker.reading import DOUBTFUL_BELOW, Ending, Ply, Reading, Sequel
 
 _WINNERS = {"1-0": chess.WHITE, "0-1": chess.BLACK}
-_REASONS = {Cause.DECLARED: "", Cause.CLEARED: "pieces cleared"}
+_REASONS = {Cause.DECLARED: "", Cause.CLAIM: "time", Cause.CLEARED: "pieces cleared"}
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def _plies_json(plies: tuple[Ply, ...]) -> list[dict[str, Any]]:
 
 
 def _parse_reading(content: dict[str, Any]) -> Reading:
-    parsed = {
+    parsed: dict[str, Any] = {
         "plies": tuple(map(_parse_ply, content["plies"])),
         "sequels": tuple(
             Sequel(s["fen"], tuple(map(_parse_ply, s["plies"]))) for s in content["sequels"]
@@ -122,4 +122,5 @@ def _parse_reading(content: dict[str, Any]) -> Reading:
 
 def _parse_ply(content: dict[str, Any]) -> Ply:
     others = tuple((chess.Move.from_uci(uci), p) for uci, p in content["alternatives"].items())
-    return Ply(**content | {"move": chess.Move.from_uci(content["move"]), "alternatives": others})
+    parsed: dict[str, Any] = {"move": chess.Move.from_uci(content["move"]), "alternatives": others}
+    return Ply(**content | parsed)

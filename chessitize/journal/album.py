@@ -20,7 +20,7 @@ Box = tuple[int, int, int, int]
 
 
 class Album:
-    """Pictures that a full disk refuses stay in memory until `save` succeeds."""
+    """A picture that is put stays in memory until `save` succeeds."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -31,12 +31,10 @@ class Album:
         return parse_shots(path.name for path in self._folder.glob("*.jpg")) | {*self._unsaved}
 
     def put(self, shot: Shot, picture: np.ndarray) -> None:
-        """Raises OSError if the picture could only be kept in memory."""
         with self._saving:
             while sum(map(len, self._unsaved.values())) > MAX_UNSAVED_BYTES:
                 del self._unsaved[min(self._unsaved)]
             self._unsaved[shot] = _encode(picture)
-        self.save()
 
     def save(self) -> None:
         with self._saving:
@@ -74,7 +72,7 @@ class Album:
     def _read(self, shot: Shot) -> bytes:
         try:
             return self._unsaved.get(shot) or (self._folder / shot.name).read_bytes()
-        except FileNotFoundError:
+        except OSError:
             return b""
 
 

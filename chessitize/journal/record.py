@@ -27,6 +27,7 @@ class Cause(StrEnum):
     DECLARED = "declared"
     RESIGNATION = "resignation"
     AGREEMENT = "agreement"
+    CLAIM = "claim"  # The result was declared against a fallen flag.
     BOARD = "board"
     TIME = "time"
     CLEARED = "cleared"
@@ -38,8 +39,6 @@ class End:
     result: str
     cause: Cause
     clock: Clock
-    plies: int
-    """How many plies had been read by then."""
 
     @property
     def provisional(self) -> bool:
@@ -143,15 +142,16 @@ class Record:
         return record
 
     def _time(self, kind: type[timing.Event], event: Event) -> Record:
-        given = {f.name: event[f.name] for f in fields(kind) if event.get(f.name) is not None}
-        clock = self.clock.apply(kind(**{name: _as(int, given[name]) for name in given}))
+        names = (each.name for each in fields(kind) if event.get(each.name) is not None)
+        given: dict[str, Any] = {name: _as(int, event[name]) for name in names}
+        clock = self.clock.apply(kind(**given))
         pressed = (_as(bool, event["color"]),) if kind is timing.Press else ()
         noted = self.flag_noted and clock.flag is not None
         return replace(self, clock=clock, pressers=self.pressers + pressed, flag_noted=noted)
 
     def _end(self, event: Event) -> Record:
-        at, plies = event["at"], _as(int, event.get("plies", 0))
-        end = End(at, _result(event["result"]), Cause(event["cause"]), self.clock.at(at), plies)
+        at = event["at"]
+        end = End(at, _result(event["result"]), Cause(event["cause"]), self.clock.at(at))
         return replace(self, end=end)
 
     def _revised(self) -> Record:

@@ -1,0 +1,117 @@
+"""The daemon's memory, processor time and response over whole games, with upload. Linux only.
+
+python -m benchmarks.daemon_footprint [--pictures FOLDER] [--games 2]
+"""
+
+import argparse
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from benchmarks.demo_pictures import render_demo_game
+from chessitize.daemon.client import NoDaemon, request
+from chessitize.standin.server import StandIn
+from vision.pictures import list_pictures
+
+LIMIT_MB = 250
+THINKING_SECONDS = 10
+COMMAND = (sys.executable, "-m", "chessitize")
+
+
+def family(pid: int) -> list[int]:
+    children = " ".join(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children"))
+    return [pid, *(each for child in children.split() for each in family(int(child)))]
+
+
+def megabytes(pid: int, file: str, key: str) -> float:
+    found = re.search(rf"^{key}:\s+(\d+) kB", Path(f"/proc/{pid}/{file}").read_text(), re.M)
+    assert found
+    return int(found[1]) * 1024 / 1e6
+
+
+def cpu_seconds(pids: list[int]) -> float:
+    fields = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids)
+    return sum(int(each[11]) + int(each[12]) for each in fields) / os.sysconf("SC_CLK_TCK")
+
+
+def wait_until(condition: Callable[[dict[str, Any]], object]) -> None:
+    deadline = time.monotonic() + 300
+    while time.monotonic() < deadline:
+        with suppress(NoDaemon):
+            if condition(request("status")):
+                return
+        time.sleep(0.01)
+    raise SystemExit("The daemon never got there.")
+
+
+def timed(*arguments: str) -> float:
+    began = time.monotonic()
+    subprocess.run([*COMMAND, *arguments], check=True, stdout=subprocess.DEVNULL)
+    return (time.monotonic() - began) * 1000
+
+
+def play(presses: int, pids: list[int]) -> None:
+    request("new", time="90+30")
+    wait_until(lambda status: status["board"] == "ready")
+    spent, pressing, asking = cpu_seconds(pids), [], []
+    for press in range(presses):
+        pressing.append(timed("press", "black" if press % 2 else "white"))
+        asking.append(timed("status"))
+    wait_until(lambda status: not status["backlog"])
+    per_press, spent = (cpu_seconds(pids) - spent) / presses, cpu_seconds(pids)
+    time.sleep(THINKING_SECONDS)
+    thinking = (cpu_seconds(pids) - spent) / THINKING_SECONDS
+    request("end", result="1/2-1/2")
+    wait_until(lambda status: not status["uploads_pending"])
+    print(
+        f"`press` {statistics.median(pressing):.0f} ms, `status` {statistics.median(asking):.0f} ms"
+        f" (medians); CPU {per_press * 1000:.0f} ms a press, {thinking:.1%} of a core in between"
+    )
+
+
+def measure(pictures: Path, games: int) -> float:
+    began = time.monotonic()
+    with subprocess.Popen([*COMMAND, "run", "--mock", "--pictures", str(pictures)]) as daemon:
+        try:
+            wait_until(bool)
+            print(f"Takes presses {time.monotonic() - began:.2f} s after it is started")
+            wait_until(lambda status: status["board"] != "looking")
+            pids = family(daemon.pid)
+            for _ in range(games):
+                play(len(list_pictures([pictures])) - 1, pids)
+            peaks = [megabytes(pid, "status", "VmHWM") for pid in pids]
+            shared_out = sum(megabytes(pid, "smaps_rollup", "Pss") for pid in pids)
+        finally:
+            daemon.terminate()
+    parts = " + ".join(f"{peak:.0f}" for peak in peaks)
+    print(f"Peak resident memory {parts} = {sum(peaks):.0f} MB (limit {LIMIT_MB})")
+    print(f"At the end, with shared pages shared out: {shared_out:.0f} MB")
+    return sum(peaks)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pictures", type=Path, help="a game's folder (default: the demo game)")
+    parser.add_argument("--games", type=int, default=2)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch, StandIn() as lichess:
+        config = Path(scratch, "config.toml")
+        config.write_text(f'[lichess]\nurl = "{lichess.url}"\n')
+        os.environ["CHESSITIZE_CONFIG"] = str(config)
+        os.environ["CHESSITIZE_STATE_DIR"] = str(Path(scratch, "state"))
+        os.environ["LICHESS_TOKEN"] = lichess.add_account("owner")
+        peak = measure(args.pictures or render_demo_game(Path(scratch, "pictures")), args.games)
+        print(f"{len(lichess.imports)} of {args.games} games uploaded")
+    return 0 if peak < LIMIT_MB else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

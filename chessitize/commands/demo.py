@@ -1,0 +1,81 @@
+"""`chessitize demo`: the real daemon on mock pins, a rendered board and a stand-in for lichess."""
+
+import argparse
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from chessitize import demo_game
+from chessitize.commands.status import CLEAR_SCREEN, Status, clock_text, render
+from chessitize.config import Config
+from chessitize.daemon.desk import Desk
+from chessitize.daemon.service import Daemon
+from chessitize.errors import ChessitizeError
+from chessitize.settings import GameSettings
+from chessitize.standin.server import StandIn
+from upload.settings import EventSettings, LichessSettings
+
+END_WAIT_SECONDS = 2.0
+PATIENCE_SECONDS = 120
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """There are none."""
+
+
+def run(args: argparse.Namespace) -> int:
+    with tempfile.TemporaryDirectory(prefix="chessitize-") as folder, StandIn() as lichess:
+        config = Config(
+            game=GameSettings(end_wait=END_WAIT_SECONDS),
+            lichess=LichessSettings(url=lichess.url),
+            event=EventSettings(name="chessitize demo"),
+        )
+        environ = {"LICHESS_TOKEN": lichess.add_account("demo")}
+        with Daemon(Path(folder), config, mock=True, environ=environ).in_background() as daemon:
+            _play(daemon.desk)
+            _say(f"The game ends by itself after {END_WAIT_SECONDS:.0f} seconds with no press.")
+            status = _wait(
+                daemon.desk, "the upload", lambda s: _is_over(s) and bool(lichess.imports)
+            )
+            _show(status, f"Finished {status['result']}: {status['reason']}.")
+        imported = lichess.imports[0]
+    print(f"\n{imported.pgn.strip()}\n\n{imported.url}")
+    print("That link is from a stand-in for lichess on this computer. Nothing left this machine.")
+    return 0
+
+
+def _play(desk: Desk) -> None:
+    _say("Playing Byrne-Fischer, 1963, on mock pins. The tracker gets only rendered pictures.")
+    _wait(desk, "the board to be found", lambda status: status["board"] == "ready")
+    desk.new(time="5+3", white=demo_game.WHITE, black=demo_game.BLACK)
+    for ply in range(len(demo_game.MOVES)):
+        color = "black" if ply % 2 else "white"
+        time.sleep(0.3 if sys.stderr.isatty() else 0)  # Slow enough to watch.
+        desk.press(color)
+        status = _wait(desk, "the tracker", lambda status: not status["backlog"])
+        read = [f"{move['san']:<7} {move['confidence']:6.1%}" for move in status["moves"][ply:]]
+        left = clock_text(status[f"{color}_ms"])
+        _show(status, f"{ply // 2 + 1:>2}. {color} presses at {left}  {' '.join(read) or '...'}")
+
+
+def _is_over(status: Status) -> bool:
+    return bool(status["state"] == "finished" and not status["uploads_pending"])
+
+
+def _wait(desk: Desk, what: str, condition: Callable[[Status], bool]) -> Status:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition(status := desk.status()):
+        if time.monotonic() > deadline:
+            raise ChessitizeError(f"the demo gave up waiting for {what}:\n{render(status)}")
+        time.sleep(0.02)
+    return status
+
+
+def _show(status: Status, line: str) -> None:
+    _say(f"{CLEAR_SCREEN}{render(status)}\n\n{line}" if sys.stderr.isatty() else line)
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)

@@ -1,0 +1,39 @@
+"""`chessitize new`, `press`, `pause`, `resume` and `end`: orders for the running daemon."""
+
+import argparse
+import sys
+
+from chessitize.daemon.client import request
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    match parser.get_default("command"):
+        case "new":
+            parser.add_argument("--time", help="minutes + seconds of increment, such as 5+3")
+            parser.add_argument("--white", metavar="NAME", help="White's name")
+            parser.add_argument("--black", metavar="NAME", help="Black's name")
+            parser.add_argument("--fen", help="the start position, if it is not the usual one")
+            parser.add_argument(
+                "--corners",
+                metavar="X,Y,X,Y,X,Y,X,Y",
+                help="pixels of the board's outer corners at a1, h1, h8, a8 (default: find them)",
+            )
+        case "press":
+            parser.add_argument("color", choices=("white", "black"))
+        case "end":
+            parser.add_argument("result", choices=("1-0", "0-1", "1/2-1/2", "*"))
+
+
+def run(args: argparse.Namespace) -> int:
+    given = {name: value for name, value in vars(args).items() if isinstance(value, str)}
+    command = given.pop("command")
+    if command == "new":
+        from chessitize.daemon.new_game import parse_new_game
+
+        parse_new_game(**given)  # Wrong usage is wrong whether or not a daemon runs.
+    status = request(command, **given)
+    if command == "new":
+        print(status["game"])
+        if trouble := status["camera"]["trouble"]:
+            print(f"chessitize: the clock runs, but with no picture: {trouble}", file=sys.stderr)
+    return 0

@@ -1,0 +1,66 @@
+"""The one thread that owns the state. Others hand it work, and it never waits for them."""
+
+import logging
+import queue
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+from chessitize.errors import ChessitizeError
+
+CALL_SECONDS = 20
+
+_T = TypeVar("_T")
+
+log = logging.getLogger(__name__)
+
+
+class Loop:
+    def __init__(self, note_error: Callable[[str], None]) -> None:
+        self._note_error = note_error
+        self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
+
+    def post(self, job: Callable[[], object]) -> None:
+        self._jobs.put(job)
+
+    def call(self, job: Callable[[], _T]) -> _T:
+        """From another thread: run the job after those already posted, and give its outcome."""
+        outcome: Future[_T] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(job())
+            except Exception as error:
+                outcome.set_exception(error)
+
+        self.post(run)
+        try:
+            return outcome.result(CALL_SECONDS)
+        except TimeoutError:
+            raise ChessitizeError("the daemon is stopping; start it again") from None
+
+    def stop(self) -> None:
+        """Safe in a signal handler."""
+        self._jobs.put(None)
+
+    def run(self, each_turn: Callable[[], object], interval: Callable[[], float]) -> None:
+        """Until stopped. `each_turn` runs whenever the jobs are done, and after each interval."""
+        while True:
+            if self._jobs.empty():
+                self._guarded(each_turn)
+            try:
+                job = self._jobs.get(timeout=interval())
+            except queue.Empty:
+                continue
+            if job is None:
+                return
+            self._guarded(job)
+
+    def _guarded(self, job: Callable[[], object]) -> None:
+        try:
+            job()
+        except ChessitizeError as error:
+            self._note_error(str(error))
+        except Exception as error:  # One fault must not stop the players' clock.
+            log.exception("A job failed")
+            self._note_error(f"a fault in chessitize ({error!r}); please report it with the log")

@@ -1,0 +1,158 @@
+"""What the loop and the worker process tell each other, and how it crosses the socket."""
+
+import pickle
+import socket
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from chessitize.config import Config
+from chessitize.journal.events import Event
+from chessitize.journal.shots import Shot
+from chessitize.journal.store import Summary
+from clock.keys import Side
+from clock.view import Board
+from upload.game import Game
+
+
+class Link:
+    """One end of a socket pair that only the daemon and its own child hold."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self._connection = connection
+        self._incoming = connection.makefile("rb")
+        self._sending = threading.Lock()
+
+    def send(self, message: object) -> None:
+        data = pickle.dumps(message)
+        with self._sending:
+            self._connection.sendall(data)
+
+    def receive(self) -> object:
+        """Raises EOFError once the other end has gone or, past the timeout, fallen silent."""
+        try:
+            return pickle.load(self._incoming)
+        except (OSError, pickle.UnpicklingError) as error:
+            raise EOFError from error
+
+    def close(self) -> None:
+        self._incoming.close()
+        self._connection.close()
+
+
+# To the worker.
+
+
+@dataclass(frozen=True)
+class Setup:
+    state: Path
+    config: Config
+    mock: bool = False
+    pictures: Path | None = None
+    avoid: frozenset[tuple[str, Shot]] = frozenset()
+    """Pictures that keep killing the worker, to be taken as missed."""
+
+
+@dataclass(frozen=True)
+class Follow:
+    """This game, whose journal so far is `events`, is now the one on the board."""
+
+    game: str
+    events: tuple[Event, ...]
+
+
+@dataclass(frozen=True)
+class Happened:
+    event: Event
+
+
+@dataclass(frozen=True)
+class Scout:
+    """No game is on the board: say when one is set up."""
+
+
+@dataclass(frozen=True)
+class Settle:
+    """Write up an earlier game from what is on the disk."""
+
+    game: str
+
+
+@dataclass(frozen=True)
+class Prune:
+    keep: frozenset[str]
+
+
+# From the worker.
+
+
+@dataclass(frozen=True)
+class Alive:
+    """Neither the camera nor the reader hangs."""
+
+
+@dataclass(frozen=True)
+class Working:
+    picture: tuple[str, Shot] | None
+
+
+@dataclass(frozen=True)
+class CameraNews:
+    name: str = ""
+    trouble: str | None = "starting"
+
+
+@dataclass(frozen=True)
+class BoardNews:
+    state: Board = "looking"
+    white_side: Side | None = None
+    advice: str | None = None
+
+
+@dataclass(frozen=True)
+class Pictured:
+    """The camera has done what it can for this press."""
+
+    game: str
+    press: int
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The reading, as plain data so that the loop's process needs no chess library."""
+
+    game: str = ""
+    edition: int = 0
+    press: int = 0
+    """The last press whose picture has been read."""
+    taken_at: int = 0
+    """When the last picture read was taken, or 0 if that was before a restart."""
+    moves: list[dict[str, Any]] = field(default_factory=list)
+    fen: str | None = None
+    confidence: float = 1.0
+    problem: str | None = None
+    ending: str | None = None
+    sure: bool = False
+    result: str = "*"
+    """What the ending implies. It is `*` if the pieces were cleared away."""
+    played_on: bool = False
+    """A move has been made since the game ended."""
+    live: Game | None = None
+
+
+@dataclass(frozen=True)
+class Written:
+    summary: Summary
+    upload: Game
+    skip: bool
+
+
+@dataclass(frozen=True)
+class Trouble:
+    message: str
+
+
+@dataclass(frozen=True)
+class DiskNews:
+    trouble: str | None

@@ -1,0 +1,64 @@
+"""What is chosen for a game before it starts."""
+
+from dataclasses import dataclass
+
+from chessitize.errors import UsageError
+from clock.control import TimeControl
+from clock.keys import Side
+
+MAX_NAME = 100
+
+
+@dataclass(frozen=True)
+class NewGame:
+    control: TimeControl
+    white_side: Side = Side.LEFT
+    freeze: bool = False
+    white: str = ""
+    black: str = ""
+    fen: str | None = None
+    corners: list[list[float]] | None = None
+    moved: bool = False
+    """White's first move is on the board already."""
+
+
+def parse_new_game(
+    time: str = "5+3",
+    white: str = "",
+    black: str = "",
+    fen: str | None = None,
+    corners: str | None = None,
+) -> NewGame:
+    """From the arguments of `chessitize new`."""
+    try:
+        control = TimeControl.parse(time)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    return NewGame(
+        control,
+        white=_parse_name(white),
+        black=_parse_name(black),
+        fen=None if fen is None else _parse_fen(fen),
+        corners=None if corners is None else _parse_corners(corners),
+    )
+
+
+def _parse_name(text: str) -> str:
+    if len(text) > MAX_NAME:
+        raise UsageError(f"a name can have at most {MAX_NAME} characters")
+    return text.encode("utf-8", "replace").decode().strip()
+
+
+# chessitize.arguments imports chess, which the daemon's own process seldom needs.
+
+
+def _parse_fen(text: str) -> str:
+    from chessitize.arguments import parse_fen
+
+    return parse_fen(text).fen()
+
+
+def _parse_corners(text: str) -> list[list[float]]:
+    from chessitize.arguments import parse_corners
+
+    return [[float(x), float(y)] for x, y in parse_corners(text)]

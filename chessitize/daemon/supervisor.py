@@ -1,0 +1,147 @@
+"""Keeps the worker process running, and brings each new one up to date."""
+
+import os
+import queue
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from chessitize.daemon import messages
+from chessitize.daemon.messages import Link
+from chessitize.journal.events import Event
+from chessitize.journal.shots import Shot
+
+WORKER = (sys.executable, "-P", "-m", "chessitize.daemon.worker")
+STARTING_SECONDS = 120.0
+SILENT_SECONDS = 15.0
+DEATHS_TO_AVOID_A_PICTURE = 3
+_LEAN = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
+
+
+class Supervisor:
+    def __init__(
+        self, setup: messages.Setup, hear: Callable[[object], None], command: Sequence[str] = WORKER
+    ) -> None:
+        self._setup, self._hear, self._command = setup, hear, command
+        self._lock = threading.Lock()
+        self._journals: dict[str, list[Event]] = {}
+        """The current game, last, after any that the worker has not yet written up."""
+        self._unsettled: set[str] = set()
+        self._scouting = False
+        self._outgoing: queue.SimpleQueue[object] = queue.SimpleQueue()
+        self._deaths: Counter[tuple[str, Shot] | None] = Counter()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="supervisor", daemon=True)
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid if self._process else None
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._process:
+            self._process.kill()
+        self._thread.join(5)
+
+    def send(self, message: object) -> None:
+        """Never blocks, and what matters outlives the worker."""
+        with self._lock:
+            match message:
+                case messages.Follow(game, events):
+                    self._journals[game], self._scouting = list(events), False
+                case messages.Happened(event):
+                    next(reversed(self._journals.values())).append(event)
+                case messages.Scout():
+                    self._scouting = True
+                case messages.Settle(game):
+                    self._unsettled.add(game)
+            self._outgoing.put(message)
+
+    def _briefing(self) -> list[object]:
+        avoid = {key for key, n in self._deaths.items() if key and n >= DEATHS_TO_AVOID_A_PICTURE}
+        return [
+            replace(self._setup, avoid=frozenset(avoid)),
+            *(messages.Follow(game, tuple(events)) for game, events in self._journals.items()),
+            *([messages.Scout()] if self._scouting else []),
+            *map(messages.Settle, sorted(self._unsettled)),
+        ]
+
+    def _run(self) -> None:
+        pause = 0.0
+        while not self._closing.wait(pause):
+            began = time.monotonic()
+            try:
+                cause = f"status {self._run_worker()}"
+            except OSError as error:
+                cause = str(error)
+            if not self._closing.is_set():
+                self._hear(messages.CameraNews("camera", "its process is starting again"))
+                self._hear(messages.Trouble(f"the camera's process stopped ({cause}); restarted"))
+            pause = 0.0 if time.monotonic() - began > 30 else min(10.0, max(0.1, pause * 2))
+
+    def _run_worker(self) -> int:
+        ours, theirs = socket.socketpair()
+        environ = {**_LEAN, **os.environ}
+        environ.pop("LICHESS_TOKEN", None)
+        with ours:
+            with theirs:
+                process = subprocess.Popen(self._command, stdin=theirs.fileno(), env=environ)
+            self._process, link = process, Link(ours)
+            outgoing = self._start_sending(link)
+            try:
+                self._listen(link, ours)
+            finally:
+                process.kill()
+                outgoing.put(None)
+                link.close()
+        return process.wait()
+
+    def _start_sending(self, link: Link) -> "queue.SimpleQueue[object]":
+        with self._lock:
+            self._outgoing = outgoing = queue.SimpleQueue[object]()
+            for message in self._briefing():
+                outgoing.put(message)
+
+        def send_all() -> None:
+            with suppress(OSError):
+                for message in iter(outgoing.get, None):
+                    link.send(message)
+
+        threading.Thread(target=send_all, name="to worker", daemon=True).start()
+        return outgoing
+
+    def _listen(self, link: Link, connection: socket.socket) -> None:
+        picture = None
+        connection.settimeout(STARTING_SECONDS)
+        with suppress(EOFError):
+            while not self._closing.is_set():
+                match link.receive():
+                    case messages.Alive():
+                        connection.settimeout(SILENT_SECONDS)
+                    case messages.Working(working_on):
+                        picture = working_on
+                    case messages.Written() as written:
+                        self._forget(written.summary.id)
+                        self._hear(written)
+                    case news:
+                        self._hear(news)
+        self._deaths[picture] += 1
+
+    def _forget(self, written: str) -> None:
+        """Games are written up in order, so this one and all before it are done with."""
+        with self._lock:
+            self._unsettled.discard(written)
+            games = list(self._journals)
+            if written in games:
+                for game in games[: min(games.index(written) + 1, len(games) - 1)]:
+                    del self._journals[game]

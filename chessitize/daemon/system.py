@@ -1,0 +1,108 @@
+"""The machine around the daemon: time, the folder's lock, systemd, temperature and power."""
+
+import fcntl
+import os
+import shutil
+import socket
+import subprocess
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from chessitize.errors import ChessitizeError
+from chessitize.journal import files
+from chessitize.journal.record import UNKNOWN_DATE, Record
+
+
+def now_ms() -> int:
+    return time.monotonic_ns() // 1_000_000
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(errors="replace").strip()
+    except OSError:
+        return ""
+
+
+def lock_folder(state: Path) -> BinaryIO:
+    """Held until the file is closed or the process dies."""
+    try:
+        files.make_folder(state)
+        lock = (state / "lock").open("ab")
+    except OSError as error:
+        remedy = "set CHESSITIZE_STATE_DIR to a folder that you can write to"
+        raise ChessitizeError(f"cannot use {state}: {error.strerror}; {remedy}") from None
+    # A daemon that was killed a moment ago may still be closing its files.
+    for _ in range(20):
+        with suppress(BlockingIOError):
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return lock
+        time.sleep(0.05)
+    lock.close()
+    remedy = "stop it, or set CHESSITIZE_STATE_DIR to another folder"
+    raise ChessitizeError(f"another daemon is already running in {state}; {remedy}")
+
+
+class Calendar:
+    """The date, if it can be trusted: a Pi boots with the time at which it last shut down."""
+
+    def __init__(self, root: Path = Path("/")) -> None:
+        self.boot = _read(root / "proc/sys/kernel/random/boot_id")
+        self._keeps_time = "Raspberry Pi" not in _read(root / "proc/device-tree/model")
+        self._synchronized = root / "run/systemd/timesync/synchronized"
+        self._told: float | None = None
+
+    def tell(self, unix_time: float) -> None:
+        """Take the time from a phone, until the network gives a better one."""
+        self._told = unix_time - time.monotonic()
+
+    def date_of(self, at: int) -> str | None:
+        """The PGN date of a monotonic stamp from this boot."""
+        trusted = self._keeps_time or self._synchronized.exists()
+        offset = time.time() - time.monotonic() if trusted else self._told
+        if offset is None:
+            return None
+        return time.strftime("%Y.%m.%d", time.localtime(offset + at / 1000))
+
+    def missing_date(self, record: Record) -> str | None:
+        """The date of a game that started without one, if it can now be told."""
+        undated = record.boot == self.boot and record.tags.get("Date") == UNKNOWN_DATE
+        return self.date_of(record.started_at) if undated else None
+
+
+class Notifier:
+    """systemd's sd_notify. Does nothing outside a unit, and never blocks."""
+
+    def __init__(self, environ: Mapping[str, str] = os.environ) -> None:
+        address = environ.get("NOTIFY_SOCKET", "")
+        self._address = "\0" + address[1:] if address.startswith("@") else address
+        limit = environ.get("WATCHDOG_USEC", "")
+        self.interval_ms = min(5000, int(limit) // 4000) if limit.isdecimal() else 5000
+
+    def send(self, message: str) -> None:
+        if self._address:
+            with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sender:
+                sender.setblocking(False)
+                sender.sendto(message.encode(), self._address)
+
+
+def temperature() -> float | None:
+    reading = _read(Path("/sys/class/thermal/thermal_zone0/temp"))
+    return int(reading) / 1000 if reading.isdecimal() else None
+
+
+def free_megabytes(folder: Path) -> int | None:
+    try:
+        return shutil.disk_usage(folder).free // 1_000_000
+    except OSError:
+        return None
+
+
+def power_off() -> None:
+    done = subprocess.run(["systemctl", "poweroff"], capture_output=True, text=True, timeout=30)
+    if done.returncode:
+        remedy = "run the installer again, which gives the clock that right"
+        raise ChessitizeError(f"cannot shut down: {done.stderr.strip()}; {remedy}")

@@ -1,0 +1,1 @@
+"""The supervised process: one thread takes the pictures and another reads them."""

@@ -1,0 +1,3 @@
+from chessitize.daemon.worker.process import main
+
+main()

@@ -1,0 +1,223 @@
+"""The thread that reads pictures, writes up finished games, and tidies when it has time."""
+
+import queue
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Collection
+from functools import partial
+
+import numpy as np
+
+from chessitize.daemon import messages
+from chessitize.daemon.worker.job import Eyes, Job
+from chessitize.daemon.worker.saver import Saver
+from chessitize.errors import ChessitizeError
+from chessitize.journal import review
+from chessitize.journal.account import Account
+from chessitize.journal.album import Album
+from chessitize.journal.record import Record
+from chessitize.journal.shots import Shot, playing_order
+from chessitize.journal.store import GameStore, StoredGame
+from chessitize.reader import BoardError
+from clock.keys import Side
+
+REPORT_SECONDS = 0.25
+MAX_LOOKS_A_MOVE = 40
+
+
+def side_of_white(corners: np.ndarray) -> Side | None:
+    """The camera faces the board, so its right is the left of someone facing the displays."""
+    a1, h1, h8, a8 = corners
+    across, down = (a1 + h1) - (a8 + h8)
+    if abs(across) <= abs(down):
+        return None
+    return Side.LEFT if across > 0 else Side.RIGHT
+
+
+class Analyst:
+    """Only `post`, `is_clear` and the properties are for other threads. The rest are tasks."""
+
+    def __init__(self, setup: messages.Setup, send: Callable[[object], None], eyes: Eyes) -> None:
+        self.saver = Saver(send)
+        self.ready_picture: np.ndarray | None = None
+        self.corners: np.ndarray | None = None
+        self._setup, self._send, self._eyes = setup, send, eyes
+        self._store = GameStore(setup.state)
+        self._tasks: queue.Queue[Callable[[], object]] = queue.Queue()
+        self._chores: deque[Callable[[], object]] = deque()
+        self._reader_lock = threading.Lock()
+        self._job: Job | None = None
+        self._board = messages.BoardNews()
+        self._news_since: float | None = None
+
+    def post(self, task: Callable[..., object], *arguments: object) -> None:
+        self._tasks.put(partial(task, *arguments))
+
+    @property
+    def waiting(self) -> int:
+        return self._tasks.qsize() + self._reader_lock.locked()
+
+    def is_clear(self, picture: np.ndarray) -> bool:
+        """Whether no hand is over the board. A busy reader is not waited for."""
+        if not self._reader_lock.acquire(timeout=0.05):
+            return True
+        try:
+            replay = self._job and self._job.replay
+            glance = replay and replay.reader.glance(picture)
+        finally:
+            self._reader_lock.release()
+        return not glance or not glance.seen or glance.clear
+
+    def step(self, patience: float = 1.0) -> bool:
+        """Do the most urgent thing. False if there was nothing to do."""
+        job = self._job
+        task = partial(self._read, job) if job and job.unread else self._next_task(patience)
+        if task:
+            self._attempt(task)
+        if self._job and not self._job.unread and self._job.record.end:
+            self._attempt(partial(self._write_up, self._job))
+        self._report()
+        self.saver.retry()
+        return task is not None
+
+    def _next_task(self, patience: float) -> Callable[[], object] | None:
+        try:
+            return self._tasks.get(timeout=0 if self._chores else patience)
+        except queue.Empty:
+            return self._chores.popleft() if self._chores else None
+
+    def _attempt(self, task: Callable[[], object]) -> None:
+        try:
+            task()
+        except ConnectionError:
+            raise
+        except (ChessitizeError, OSError) as error:
+            self._send(messages.Trouble(str(error)))
+
+    def _read(self, job: Job) -> None:
+        with self._reader_lock:
+            job.read_next()
+        self._note_news()
+        if job.replay and not job.unread:
+            grid, trouble = job.replay.reader.grid, job.replay.reader.trouble
+            self.corners = None if grid is None else grid.corners
+            self._tell_board(trouble)
+
+    def _note_news(self) -> None:
+        self._news_since = self._news_since or time.monotonic()
+
+    def _report(self) -> None:
+        if self._job and self._news_since:
+            busy = self._job.unread or self.waiting
+            if not busy or time.monotonic() - self._news_since > REPORT_SECONDS:
+                self._send(self._job.progress(live=self._setup.config.broadcast.enabled))
+                self._news_since = None
+
+    def _tell_board(self, trouble: BoardError | None, white_side: Side | None = None) -> None:
+        advice = str(trouble) if trouble else None
+        board = messages.BoardNews(trouble.kind if trouble else "ready", white_side, advice)
+        if board != self._board:
+            self._board = board
+            self._send(board)
+
+    def _new_job(
+        self, game: StoredGame, record: Record, album: Album, shots: Collection[Shot]
+    ) -> Job:
+        job = Job(game, record, album, shots, self._eyes, self._send)
+        job.avoid = {shot for game_id, shot in self._setup.avoid if game_id == game.id}
+        job.final = Account.load(game) if record.end else None
+        return job
+
+    def follow(
+        self, game: StoredGame, record: Record, album: Album, shots: Collection[Shot]
+    ) -> None:
+        self._job = None  # In case the game's files have a newer format.
+        self._job = self._new_job(game, record, album, shots)
+        self._note_news()
+        if not record.end:
+            self.saver.attempt(game.id, game.retract_summary)
+
+    def take(self, record: Record, shot: Shot, taken_at: int) -> None:
+        if job := self._job:
+            job.record, job.taken_at = record, taken_at
+            job.shots.append(shot)
+            self._note_news()
+
+    def update(self, record: Record) -> None:
+        if job := self._job:
+            if job.record.end and not record.end:
+                self.saver.attempt(job.game.id, job.game.retract_summary)
+            job.record = record
+            self._note_news()
+
+    def look(self, picture: np.ndarray, taken_at: int) -> None:
+        """Keep a frame from between presses if it shows the pieces changed."""
+        job = self._job
+        if job and job.replay and job.shots[-1].look < MAX_LOOKS_A_MOVE:
+            with self._reader_lock:
+                glance = job.replay.reader.glance(picture)
+            if glance.seen and glance.clear and glance.changed:
+                self.keep(picture, taken_at)
+
+    def keep(self, picture: np.ndarray, taken_at: int) -> None:
+        if job := self._job:
+            shot = Shot(job.shots[-1].press, job.shots[-1].look + 1)
+            job.album.put(shot, picture)
+            self.saver.attempt(job.album, job.album.save)
+            self.take(job.record, shot, taken_at)
+
+    def scout(self, picture: np.ndarray) -> None:
+        """Say whether a board is set up for a game."""
+        if self._tasks.qsize():
+            return
+        try:
+            self.corners = self._eyes.locate(picture)
+        except BoardError as trouble:
+            # White's first move may come before the first press, and leaves White where it was.
+            same_board = trouble.kind == "wrong position"
+            if not same_board:
+                self.corners = self.ready_picture = None
+            self._tell_board(trouble, self._board.white_side if same_board else None)
+        else:
+            self.ready_picture = picture
+            self._tell_board(None, side_of_white(self.corners))
+
+    def leave(self) -> None:
+        """The game is over and done with."""
+        self._job = self.corners = None
+        self._board = messages.BoardNews()
+
+    def settle(self, game_id: str) -> None:
+        game = self._store.game(game_id)
+        record, album = game.record(), Album(game.pictures)
+        if not record.end:
+            game.append({"kind": "end", "at": record.last_at, "result": "*", "cause": "declared"})
+            record = game.record()
+        shots = playing_order(album.shots(), record.presses_in_game)
+        job = self._new_job(game, record, album, shots)
+        while job.unread:
+            with self._reader_lock:
+                job.read_next()
+        self._write_up(job)
+
+    def prune(self, keep: Collection[str]) -> None:
+        budget = self._setup.config.storage.pictures_mb * 1_000_000
+        self._chores.append(partial(self._store.prune, budget, keep))
+
+    def _write_up(self, job: Job) -> None:
+        game, record = job.game, job.record
+        if job.written == record.revision:
+            return
+        if not job.concluded:
+            with self._reader_lock:
+                job.conclude()
+        account, job.written = job.final, record.revision
+        assert account
+        if not game.is_written_up(record):
+            self.saver.attempt(game.id, partial(review.write_up, game, record, account))
+        if job is self._job:
+            self._send(job.progress(live=False))
+        self._send(job.written_up(account))
+        if account.box and self._setup.config.storage.crop:
+            self._chores.extend(partial(job.album.crop, s, account.box) for s in account.shots)

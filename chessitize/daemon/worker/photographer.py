@@ -1,0 +1,207 @@
+"""The thread that owns the camera: a picture for each press, and looks in between.
+
+A look is held for a moment before the analyst judges it. Usually a press follows and makes it
+needless. When none does, as after a mate, the frame is safe however soon the pieces are swept.
+"""
+
+import queue
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+import cv2
+import numpy as np
+
+from chessitize.daemon import messages
+from chessitize.daemon.system import now_ms
+from chessitize.daemon.worker.analyst import Analyst
+from chessitize.daemon.worker.cameras import StagedCamera
+from chessitize.journal.album import Album
+from chessitize.journal.events import Event
+from chessitize.journal.record import Record
+from chessitize.journal.shots import Shot, playing_order
+from chessitize.journal.store import GameStore
+from vision.cameras.camera import Camera, CameraError
+
+HOLD_MS = 1500
+HAND_WAIT_SECONDS = 0.8
+MAX_WAITING_LOOKS = 8
+_THUMBNAIL = 48
+_NOTICEABLE = 10
+
+
+def _thumbnail(picture: np.ndarray, corners: np.ndarray | None) -> np.ndarray:
+    if corners is not None:
+        left, top = np.maximum(corners.min(axis=0), 0).astype(int)
+        right, bottom = np.maximum(corners.max(axis=0), 0).astype(int)
+        board = picture[top:bottom, left:right]
+        picture = board if board.size else picture
+    sample = cv2.resize(picture, (4 * _THUMBNAIL,) * 2, interpolation=cv2.INTER_NEAREST)
+    return cv2.resize(sample, (_THUMBNAIL,) * 2, interpolation=cv2.INTER_AREA)
+
+
+def differ(one: np.ndarray | None, other: np.ndarray, corners: np.ndarray | None) -> bool:
+    """A cheap test, so that a board on which nothing moves costs next to nothing."""
+    if one is None or one is other:
+        return one is None
+    change = cv2.absdiff(_thumbnail(one, corners), _thumbnail(other, corners))
+    return bool(change.max() > _NOTICEABLE)
+
+
+class Photographer:
+    def __init__(
+        self,
+        setup: messages.Setup,
+        camera: Camera,
+        analyst: Analyst,
+        send: Callable[[object], None],
+        now: Callable[[], int] = now_ms,
+    ) -> None:
+        self.inbox: queue.SimpleQueue[object] = queue.SimpleQueue()
+        self._camera, self._analyst, self._send, self._now = camera, analyst, send, now
+        self._store = GameStore(setup.state)
+        self._interval = setup.config.game.look_interval
+        self._staged = camera if isinstance(camera, StagedCamera) else None
+        self._game, self._album = "", Album(setup.state)
+        self._record: Record | None = None
+        self._stale: set[Shot] = set()
+        self._held: deque[tuple[np.ndarray, int]] = deque()
+        self._last_frame: np.ndarray | None = None
+        self._last_offered: np.ndarray | None = None
+        self._news: messages.CameraNews | None = None
+
+    def step(self) -> None:
+        try:
+            message = self.inbox.get(timeout=self._interval)
+        except queue.Empty:
+            self.look()
+        else:
+            self.handle(message)
+
+    def handle(self, message: object) -> None:
+        match message:
+            case messages.Follow(game, events):
+                self._follow(game, Record.replay(events), moved=bool(events[0].get("moved")))
+            case messages.Happened(event) if self._record:
+                self._happen(self._record.apply(event), event)
+            case messages.Scout():
+                self._record = self._last_offered = None
+                self._analyst.post(self._analyst.leave)
+                self.look()
+            case messages.Settle(game):
+                self._analyst.post(self._analyst.settle, game)
+            case messages.Prune(keep):
+                self._analyst.post(self._analyst.prune, keep)
+
+    def look(self) -> None:
+        while self._held and self._now() - self._held[0][1] >= HOLD_MS:
+            self._release_look()
+        if self._record and self._record.end:
+            return
+        before, frame = self._last_frame, self._capture(self._record.presses if self._record else 0)
+        corners, waiting = self._analyst.corners, self._analyst.waiting
+        if frame is None or not differ(self._last_offered, frame, corners):
+            return
+        still = not differ(before, frame, corners)
+        if not self._record and still and not waiting:
+            self._analyst.post(self._analyst.scout, frame)
+            self._last_offered = frame
+        elif self._record and (still or not waiting):
+            self._held.append((frame, self._now()))
+            self._last_offered = frame
+
+    def _release_look(self) -> None:
+        look = self._held.popleft()
+        if self._analyst.waiting < MAX_WAITING_LOOKS:  # Frames are big.
+            self._analyst.post(self._analyst.look, *look)
+
+    def _follow(self, game_id: str, record: Record, *, moved: bool) -> None:
+        game = self._store.game(game_id)
+        self._game, self._record, self._album = game_id, record, Album(game.pictures)
+        self._held.clear()
+        taken = self._album.shots()
+        # A picture can reach the disk ahead of a press that a power cut then loses.
+        self._stale = {shot for shot in taken if shot.press > record.presses}
+        ready, self._analyst.ready_picture = self._analyst.ready_picture, None
+        if moved and ready is not None and not self._staged:
+            self._put(Shot(0), ready)
+            taken.add(Shot(0))
+        for press in self._still_to_be_had(record, written=game.written_summary() is not None):
+            if Shot(press) not in taken and not (moved and press == 0 and not self._staged):
+                self._shoot(press, self._now())
+        self._send(messages.Pictured(game_id, record.presses))
+        shots = playing_order(taken, record.presses)
+        in_game = [shot for shot in shots if shot.press <= record.presses_in_game]
+        self._analyst.post(self._analyst.follow, game, record, self._album, in_game)
+        for shot in shots[len(in_game) :]:
+            self._analyst.post(self._analyst.take, record, shot, 0)
+        if not record.end:
+            with suppress(CameraError):  # The next capture will tell.
+                self._camera.settle()
+        elif not self._news:
+            self._capture(record.presses)
+
+    def _still_to_be_had(self, record: Record, *, written: bool) -> range:
+        """The presses whose pictures can be taken late. A real board shows only the last."""
+        if self._staged:
+            return range(record.presses_in_game + 1 if written else 0, record.presses + 1)
+        return range(record.presses, record.presses + (not record.end))
+
+    def _happen(self, record: Record, event: Event) -> None:
+        self._record = record
+        if event["kind"] == "press":
+            self._shoot(record.presses, event["at"])
+            self._send(messages.Pictured(self._game, record.presses))
+            self._analyst.post(self._analyst.take, record, Shot(record.presses), event["at"])
+            return
+        if event["kind"] == "end":
+            picture, _ = self._clear_frame(record.presses, event["at"])
+            while self._held:
+                self._release_look()
+            if picture is not None:
+                self._analyst.post(self._analyst.keep, picture, self._now())
+            self._camera.unlock()
+        self._analyst.post(self._analyst.update, record)
+
+    def _shoot(self, press: int, at: int) -> None:
+        for shot in [shot for shot in self._stale if shot.press == press]:
+            self._stale.remove(shot)
+            with suppress(OSError):
+                self._album.discard(shot)
+        picture, clear = self._clear_frame(press, at)
+        while self._held and not clear:
+            self._release_look()
+        self._held.clear()
+        if picture is not None:
+            self._put(Shot(press), picture)
+            self._last_offered = picture
+
+    def _put(self, shot: Shot, picture: np.ndarray) -> None:
+        self._album.put(shot, picture)
+        self._analyst.saver.attempt(self._album, self._album.save)
+
+    def _clear_frame(self, press: int, at: int) -> tuple[np.ndarray | None, bool]:
+        """The first frame after `at` with no hand in it or, if none comes soon, the very first."""
+        first = frame = self._capture(press, at * 1_000_000)
+        deadline = time.monotonic() + HAND_WAIT_SECONDS
+        while frame is not None:
+            if self._staged or press == 0 or self._analyst.is_clear(frame):
+                return frame, True
+            if not self.inbox.empty() or time.monotonic() > deadline:
+                break
+            frame = self._capture(press)
+        return first, False
+
+    def _capture(self, press: int, after_ns: int | None = None) -> np.ndarray | None:
+        if self._staged:
+            self._staged.stage(press, self._record.fen if self._record else None)
+        try:
+            self._last_frame, trouble = self._camera.capture(after_ns), None
+        except CameraError as error:
+            self._last_frame, trouble = None, str(error)
+        news = messages.CameraNews(self._camera.name or "camera", trouble)
+        if news != self._news:
+            self._news = news
+            self._send(news)
+        return self._last_frame

@@ -1,0 +1,30 @@
+import pytest
+
+from chessitize.standin.server import StandIn
+
+
+@pytest.fixture
+def state(tmp_path):
+    """The folder that CHESSITIZE_STATE_DIR names."""
+    return tmp_path / "state"
+
+
+@pytest.fixture
+def rig(state):
+    from tests.chessitize.rig import Rig
+
+    return Rig(state)
+
+
+@pytest.fixture
+def opening_pictures(tmp_path):
+    from tests.chessitize import toy
+
+    return toy.write_game(tmp_path / "opening", toy.OPENING)
+
+
+@pytest.fixture
+def lichess():
+    with StandIn() as server:
+        server.token = server.add_account("owner")
+        yield server

@@ -1,0 +1,39 @@
+import os
+import signal
+
+from chessitize.daemon import supervisor
+from tests.chessitize import toy
+from tests.chessitize.live import press_on, read_moves, status_when, toy_daemon
+from tests.chessitize.toy import OPENING
+
+
+def test_a_hung_and_then_killed_worker_delays_no_press_and_loses_no_game(state, opening_pictures):
+    with toy_daemon(state, opening_pictures) as daemon:
+        daemon.desk.new()
+        press_on(daemon, 3)
+        status_when(daemon, backlog=0)
+        os.kill(daemon.supervisor.pid, signal.SIGSTOP)
+        press_on(daemon, 5)
+        assert (daemon.desk.status()["backlog"], daemon.desk.status()["turn"]) == (5, "white")
+        os.kill(daemon.supervisor.pid, signal.SIGKILL)
+        status = status_when(daemon, backlog=0)
+        assert read_moves(status) == OPENING[:8]
+        assert "restarted" in status["error"]
+
+
+def test_a_silent_worker_is_replaced(state, opening_pictures, monkeypatch):
+    monkeypatch.setattr(supervisor, "SILENT_SECONDS", 2.5)
+    with toy_daemon(state, opening_pictures) as daemon:
+        daemon.desk.new()
+        status_when(daemon, board="ready")
+        os.kill(daemon.supervisor.pid, signal.SIGSTOP)
+        monkeypatch.undo()
+        press_on(daemon, 2)
+        assert read_moves(status_when(daemon, backlog=0)) == OPENING[:2]
+
+
+def test_a_picture_that_keeps_killing_the_worker_is_passed_over(tmp_path, state):
+    with toy_daemon(state, toy.write_game(tmp_path / "game", OPENING, {2: "fatal"})) as daemon:
+        daemon.desk.new()
+        press_on(daemon, 4)
+        assert read_moves(status_when(daemon, backlog=0)) == OPENING[:4]

@@ -1,0 +1,122 @@
+import chess
+import cv2
+import pytest
+from chess import BLACK, WHITE
+
+from chessitize.daemon.new_game import NewGame
+from chessitize.journal.album import Album
+from chessitize.journal.record import Cause
+from chessitize.journal.shots import Shot
+from clock.control import TimeControl
+from clock.keys import Side
+from tests.chessitize import toy
+from tests.chessitize.rig import Rig, sans
+from tests.chessitize.toy import FOOLS_MATE, OPENING
+
+
+def names(rig):
+    return [shot.name for shot in sorted(Album(rig.game.pictures).shots())]
+
+
+def test_a_mate_with_no_press_is_kept_though_the_pieces_are_swept_at_once(rig):
+    rig.start()
+    rig.play(FOOLS_MATE[:3])
+    rig.wait(100, step=10)
+    rig.move("Qh4#")
+    rig.wait(0.5)
+    rig.sweep()
+    rig.wait(59)
+    assert rig.state.phase == "running"
+    rig.wait(2)
+    assert (sans(rig.pgn), rig.state.outcome) == (FOOLS_MATE, ("0-1", "checkmate"))
+    assert [node.clock() for node in rig.pgn.mainline()] == [305, 305, 307, None]
+    assert "003-1.jpg" in names(rig)
+
+
+@pytest.mark.parametrize("cause", [Cause.DECLARED, Cause.RESIGNATION, Cause.AGREEMENT])
+def test_the_end_takes_a_picture_of_the_last_move(rig, cause):
+    rig.start()
+    rig.play(OPENING[:2])
+    rig.move(OPENING[2])
+    rig.end("1/2-1/2", cause)
+    assert sans(rig.pgn) == OPENING[:3]
+    assert rig.camera.calls == ["settle", "unlock"]
+
+
+def test_a_move_that_is_pressed_in_time_costs_one_picture(rig):
+    rig.start()
+    for move in OPENING[:2]:
+        rig.move(move)
+        rig.wait(1)
+        rig.press(not rig.board.turn)
+    rig.wait(10)
+    assert names(rig) == ["000.jpg", "001.jpg", "002.jpg"]
+
+
+def test_a_move_seen_long_before_its_press_gets_the_time_of_the_press(rig):
+    rig.start("5+0")
+    rig.move("e4")
+    rig.wait(20)
+    assert rig.moves == ("e4",)
+    rig.press(WHITE)
+    rig.end("1-0")
+    assert rig.pgn.end().clock() == 280
+
+
+def test_after_a_press_a_frame_with_no_hand_is_preferred(rig):
+    rig.start()
+    rig.move("e4")
+    rig.camera.coming = [toy.draw(rig.board, "hand")] * 3
+    rig.press(WHITE)
+    assert toy.see(Album(rig.game.pictures).get(Shot(1))) == (toy.spell(rig.board), None)
+
+
+def test_if_the_hand_stays_an_earlier_clear_look_is_used(rig):
+    rig.start()
+    rig.move("e4")
+    rig.wait(0.5)
+    rig.show(rig.board, "hand")
+    rig.core.press(Side.LEFT, rig.now)
+    rig.press(BLACK)  # A waiting press cuts short the search for a clear frame.
+    assert (names(rig)[:3], rig.moves) == (["000.jpg", "000-1.jpg", "001.jpg"], ("e4",))
+
+
+def test_a_dead_camera_loses_no_press(rig):
+    rig.start()
+    rig.move("e4")
+    rig.camera.frame = None
+    rig.press(WHITE)
+    assert (rig.clock.turn, rig.state.backlog) == (BLACK, 0)
+    assert (rig.state.board_state, rig.state.camera.trouble) == ("no camera", "the cable is loose")
+    rig.play(["e5"])
+    assert (rig.moves, rig.state.board_state) == (("e4", "e5"), "ready")
+
+
+def test_before_a_game_the_camera_says_whether_the_board_is_ready_and_where_white_is(rig):
+    seen = []
+    for frame in (toy.draw(chess.Board()), toy.draw(toy.after(["e4"])), toy.DARKNESS):
+        rig.camera.frame = frame
+        rig.wait(1)
+        seen.append((rig.state.board.state, rig.state.board.white_side))
+    assert seen == [("ready", Side.LEFT), ("wrong position", Side.LEFT), ("no board", None)]
+
+
+def test_a_game_started_by_whites_first_press_begins_with_the_ready_board(rig):
+    rig.wait(1)
+    rig.move("e4")
+    rig.core.start(NewGame(TimeControl.parse("5+0"), moved=True), rig.now)
+    rig.settle()
+    assert toy.see(cv2.imread(str(rig.game.pictures / "000.jpg")))[0] == toy.spell(chess.Board())
+    assert (rig.moves, rig.clock.turn) == (("e4",), BLACK)
+
+
+def test_pictures_of_a_press_that_was_lost_are_not_taken_for_the_next_ones(rig):
+    rig.start()
+    album = Album(rig.game.pictures)
+    for shot in (Shot(1), Shot(1, 1)):
+        album.put(shot, toy.draw(toy.after(["h4"])))
+    album.save()
+    again = Rig(rig.folder)
+    again.camera.frame = None
+    again.press(WHITE)
+    assert (names(again), Rig(rig.folder).moves) == (["000.jpg"], ())

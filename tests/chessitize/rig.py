@@ -1,0 +1,146 @@
+"""The daemon's parts joined by hand, with no threads and a clock that moves only when told."""
+
+import io
+from dataclasses import replace
+
+import chess
+import chess.pgn
+
+from chessitize.config import Config
+from chessitize.daemon import messages
+from chessitize.daemon.core import Core
+from chessitize.daemon.new_game import parse_new_game
+from chessitize.daemon.system import Calendar
+from chessitize.daemon.worker.analyst import Analyst
+from chessitize.daemon.worker.photographer import Photographer
+from chessitize.daemon.writer import Writer
+from chessitize.journal.record import Cause
+from chessitize.journal.store import GameStore
+from tests.chessitize import toy
+from vision.cameras.camera import CameraError
+
+
+def read_pgn(text):
+    game = chess.pgn.read_game(io.StringIO(text))
+    assert not game.errors
+    return game
+
+
+def sans(game):
+    return tuple(node.san() for node in game.mainline())
+
+
+class TableCamera:
+    """Shows `coming` frames first, and then `frame`."""
+
+    name = "table"
+
+    def __init__(self, frame):
+        self.frame, self.coming, self.calls = frame, [], []
+
+    def capture(self, after_ns=None):
+        if self.frame is None:
+            raise CameraError("the cable is loose")
+        return self.coming.pop(0) if self.coming else self.frame
+
+    def settle(self):
+        self.calls.append("settle")
+
+    def unlock(self):
+        self.calls.append("unlock")
+
+
+class Rig:
+    def __init__(
+        self, folder, *, board=None, now=1_000_000, boot="first", calendar=None, **sections
+    ):
+        self.folder, self.now, self.store = folder, now, GameStore(folder)
+        self.board = board or chess.Board()
+        self.camera = TableCamera(toy.draw(self.board))
+        self.news, self.written, self.worker_runs = [], [], True
+        config = replace(Config(), **sections)
+        setup = messages.Setup(folder, config)
+        self.analyst = Analyst(setup, self.news.append, toy.EYES)
+        self.photographer = Photographer(
+            setup, self.camera, self.analyst, self.news.append, lambda: self.now
+        )
+        self.writer = Writer(self.store)
+        self.calendar = calendar or Calendar()
+        self.calendar.boot = boot
+        self.core = Core(config, self.calendar, self.writer.append, self.photographer.inbox.put)
+        self.core.recover(self.store, self.now)
+        self.settle()
+
+    @property
+    def state(self):
+        return self.core.state
+
+    @property
+    def game(self):
+        return self.store.game(self.state.game)
+
+    @property
+    def pgn(self):
+        return read_pgn(self.game.written_pgn())
+
+    @property
+    def moves(self):
+        return tuple(move["san"] for move in self.state.progress.moves)
+
+    @property
+    def clock(self):
+        return self.state.record.clock_at(self.now)
+
+    def settle(self):
+        """Let every part do all that it has to."""
+        self.writer.write_waiting()
+        while self.worker_runs:
+            while not self.photographer.inbox.empty():
+                self.photographer.step()
+            while self.analyst.step(0):
+                pass
+            if not self.news:
+                break
+            while self.news:
+                news = self.news.pop(0)
+                self.core.hear(news, self.now)
+                self.written += [news] if isinstance(news, messages.Written) else []
+            self.writer.write_waiting()
+
+    def wait(self, seconds, step=0.5):
+        goal = self.now + round(seconds * 1000)
+        while self.now < goal:
+            self.now = min(goal, self.now + round(step * 1000))
+            self.core.advance(self.now)
+            if self.worker_runs:
+                self.photographer.look()
+            self.settle()
+
+    def start(self, time="5+3", **options):
+        freeze = options.pop("freeze", False)
+        self.core.start(replace(parse_new_game(time, **options), freeze=freeze), self.now)
+        self.settle()
+
+    def show(self, board, mark=None):
+        self.board, self.camera.frame = board, toy.draw(board, mark)
+
+    def move(self, san, mark=None):
+        self.board.push_san(san)
+        self.show(self.board, mark)
+
+    def press(self, color):
+        self.core.press(self.state.record.side_of(color), self.now)
+        self.settle()
+
+    def play(self, moves, seconds=1):
+        for san in moves:
+            self.wait(seconds)
+            self.move(san)
+            self.press(not self.board.turn)
+
+    def sweep(self):
+        self.show(chess.Board(None))
+
+    def end(self, result, cause=Cause.DECLARED):
+        self.core.end(result, cause, self.now)
+        self.settle()
