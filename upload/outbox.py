@@ -7,7 +7,7 @@ at any point leaves the newest record in force. The sender looks only at `waitin
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -19,6 +19,7 @@ from upload.game import Game
 State = Literal["waiting", "held", "skipped", "private", "sent", "kept"]
 Folder = Literal["waiting", "held", "done"]
 _FOLDERS: tuple[Folder, ...] = ("waiting", "held", "done")
+_ID = re.compile(r"[A-Za-z0-9][\w.-]{0,99}")
 
 
 @dataclass
@@ -98,34 +99,31 @@ class Outbox:
             self._path(folder, game_id).unlink(missing_ok=True)
 
     def versions(self, folder: Folder) -> dict[str, tuple[int, ...]]:
-        """For each game in the folder, a value that changes when its record does."""
+        """For each game in the folder, a value that changes when its record does.
+
+        The sender asks twice a second, and pathlib would make that several times dearer.
+        """
         found: dict[str, tuple[int, ...]] = {}
         for game_id in self.ids(folder):
-            try:
-                stat = self._path(folder, game_id).stat()
-            except FileNotFoundError:
-                continue
-            found[game_id] = (stat.st_ino, stat.st_mtime_ns, stat.st_size)
+            with suppress(FileNotFoundError):
+                stat = os.stat(f"{self.folder}/{folder}/{game_id}.json")  # noqa: PTH116
+                found[game_id] = (stat.st_ino, stat.st_mtime_ns, stat.st_size)
         return found
 
     def ids(self, folder: Folder) -> list[str]:
         """Oldest first."""
         try:
-            names = os.listdir(self.folder / folder)  # noqa: PTH208 (ten times quicker)
+            names = os.listdir(self.folder / folder)  # noqa: PTH208
         except (FileNotFoundError, NotADirectoryError):
             return []
         ids = (name.removesuffix(".json") for name in names if name.endswith(".json"))
-        return sorted(filter(_is_id, ids), key=age_order)
+        return sorted(filter(_ID.fullmatch, ids), key=age_order)
 
     def _path(self, folder: Folder, game_id: str) -> Path:
-        if not _is_id(game_id):
+        if not _ID.fullmatch(game_id):
             raise UploadError(f"{game_id!r} is not a game's id. `chessitize games` lists them.")
         return self.folder / folder / f"{game_id}.json"
 
 
 def age_order(game_id: str) -> tuple[int, str]:
     return len(game_id), game_id
-
-
-def _is_id(text: str) -> bool:
-    return re.fullmatch(r"[A-Za-z0-9][\w.-]{0,99}", text) is not None

@@ -23,6 +23,8 @@ class Queue:
         self.outbox = Outbox(state_dir)
         self.players = Players(state_dir, environ)
         self.settings = settings
+        self.changes = 0
+        """Rises when `waiting` finds that the players or the waiting games have changed."""
         self._seen: tuple[Roster, dict[str, tuple[tuple[int, ...], Entry, Plan]]] = (Roster(), {})
 
     def submit(self, game: Game, *, skip: bool = False) -> None:
@@ -88,6 +90,8 @@ class Queue:
                     seen[game_id] = (version, entry, routing.plan(entry, self.settings, roster))
             except (OSError, UploadError) as error:
                 troubles.append(files.explain(error))
+        if seen != known or roster != seen_with:
+            self.changes += 1
         self._seen = (roster, seen)
         return [(entry, plan) for _, entry, plan in seen.values()], troubles
 

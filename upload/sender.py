@@ -109,9 +109,11 @@ class Sender:
     def _push_live(self, game: Game, roster: Roster) -> bool:
         job = Job(BROADCAST, roster.owner)
         pushed, pushed_at = self._pushed
+        if job.link is None:
+            self.live_problem = routing.NO_OWNER_TOKEN
+            return False
         if (
-            job.link is None
-            or game == pushed
+            game == pushed
             or routing.unpublished_player(game, roster)
             or self._now() < pushed_at + self._push_interval
             or not self._is_due(BROADCAST, job)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import logging
 import os
 import threading
@@ -24,7 +25,7 @@ if TYPE_CHECKING:  # These load requests, and the clock must start at once.
 log = logging.getLogger(__name__)
 
 POLL = 0.5  # Seconds between looks for retries that are due, and for other processes' changes.
-_IDLE_POLLS_PER_SURVEY = 10
+_POLLS_PER_REFRESH = 10
 
 
 class Uploads:
@@ -160,14 +161,15 @@ class Uploads:
             self._closed.wait(POLL)
 
     def _send_until_closed(self) -> None:
-        idle_polls = 0
-        while not self._closed.is_set():
+        for poll in itertools.count():
+            if self._closed.is_set():
+                return
             self._wake.clear()
+            changes = self.queue.changes
             worked = self._step()
             self._send_trouble = ""
-            if worked or idle_polls % _IDLE_POLLS_PER_SURVEY == 0 or self._status["pending"]:
+            if worked or self.queue.changes != changes or poll % _POLLS_PER_REFRESH == 0:
                 self.refresh()
-            idle_polls = 0 if worked else idle_polls + 1
             if not worked:
                 self._wake.wait(POLL)
 

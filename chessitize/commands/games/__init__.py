@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from chessitize.commands.games import changing, packing, showing
-from chessitize.errors import ChessitizeError
+from chessitize.errors import ChessitizeError, UsageError
 from upload import files
 from upload.errors import UploadError
 
@@ -19,7 +19,7 @@ _ACTIONS: dict[str, tuple[Callable[[argparse.Namespace], None], str]] = {
     "delete": (changing.delete, "delete a game and its pictures from the clock"),
     "bundle": (packing.bundle, "pack a game as a zip file for a bug report"),
 }
-_ID_HELP = 'a game\'s id, the number that starts it, or "last"'
+_ID_HELP = 'its id, the number that starts it, or "last"'
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "actions, each with its own --help:\n" + "\n".join(
         f"  {name:8}{summary}" for name, (_, summary) in _ACTIONS.items()
     )
-    parser.add_argument("first", nargs="?", metavar="ID", help=f"print the PGN of {_ID_HELP}")
+    parser.add_argument("first", nargs="?", metavar="ID", help=f"print this game: {_ID_HELP}")
     parser.add_argument("rest", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument("--held", action="store_true", help="list only games held for review")
@@ -41,10 +41,10 @@ def run(args: argparse.Namespace) -> int:
             showing.list_games(args)
         elif args.first in _ACTIONS:
             _ACTIONS[args.first][0](_action_parser(args.first).parse_args(args.rest))
+        elif args.rest in ([], ["--json"]):
+            showing.show(args.first, as_json=args.json or bool(args.rest))
         else:
-            parser = argparse.ArgumentParser(prog="chessitize games ID")
-            parser.add_argument("--json", action="store_true", help="print JSON")
-            showing.show(parser.parse_args(args.rest, args))
+            raise UsageError(f"give one game's id, or start with one of: {', '.join(_ACTIONS)}")
     except (PermissionError, UploadError) as error:
         raise ChessitizeError(files.explain(error)) from None
     return 0
@@ -58,7 +58,7 @@ def _action_parser(name: str) -> argparse.ArgumentParser:
     if name == "export":
         _add_export_arguments(parser)
     else:
-        parser.add_argument("id", metavar="ID", help=_ID_HELP)
+        parser.add_argument("id", metavar="ID", help=f"the game: {_ID_HELP}")
     if name == "edit":
         _add_edit_arguments(parser)
     if name in ("export", "bundle"):

@@ -45,15 +45,15 @@ def list_games(args: argparse.Namespace) -> None:
         print(json.dumps(games))
     elif games:
         heading = ("ID", "DATE", "WHITE", "BLACK", "RESULT", "MOVES", "UPLOAD")
-        write_out(_table([heading, *map(_row, games)]))
+        write_out(_table([heading, *map(_row, games)]) + _notes(games))
     else:
         print("No game is held." if args.held else "No games are stored yet.", file=sys.stderr)
 
 
-def show(args: argparse.Namespace) -> None:
-    game = find(args.first)
+def show(game_id: str, *, as_json: bool) -> None:
+    game = find(game_id)
     pgn = pgn_of(game)
-    if args.json:
+    if as_json:
         print(json.dumps(_details(game, Outbox(state_dir())) | {"pgn": pgn}))
     else:
         write_out(pgn.rstrip("\n") + "\n")
@@ -92,21 +92,35 @@ def _upload(game_id: str, outbox: Outbox) -> dict[str, Any] | None:
 
 
 def _row(game: dict[str, Any]) -> tuple[str, ...]:
-    upload = game["upload"]
-    if game["state"] in ("in progress", "unreadable"):
-        where = [game["state"], game["reason"]]
-    elif upload is None:
-        where = ["not queued", ""]
-    elif upload["state"] == "sent":
-        where = [upload["url"], upload["note"]]
-    else:
-        where = [upload["state"], upload["note"]]
+    upload = game["upload"] or {"state": "not queued"}
+    where = upload["url"] if upload["state"] == "sent" else upload["state"]
     moves = f"{(game['plies'] + 1) // 2}{'?' if game['doubtful'] else ''}"
     return (
         *(one_line(game[key]) for key in ("id", "date", "white", "black", "result")),
         moves if game["state"] == "finished" else "",
-        one_line(" - ".join(filter(None, where))),
+        game["state"] if game["state"] in ("in progress", "unreadable") else where,
     )
+
+
+def _notes(games: list[dict[str, Any]]) -> str:
+    """Each note once, however many games it is about."""
+    by_note: dict[str, list[str]] = {}
+    for game in games:
+        if note := _note(game):
+            by_note.setdefault(note, []).append(game["id"])
+    lines = [
+        f"{ids[0]}{f' and {len(ids) - 1} more' if ids[1:] else ''}: {note}\n"
+        for note, ids in by_note.items()
+    ]
+    return "".join(["\n", *lines]) if lines else ""
+
+
+def _note(game: dict[str, Any]) -> str:
+    """What the user can still do something about."""
+    if game["state"] == "unreadable":
+        return one_line(game["reason"])
+    upload = game["upload"]
+    return upload["note"] if upload and upload["state"] not in ("skipped", "kept") else ""
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
