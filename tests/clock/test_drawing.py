@@ -1,6 +1,7 @@
 import cv2
 import numpy as np
 import pytest
+import segno
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,6 +14,21 @@ def pixels(panel):
     return np.array(draw_panel(panel).convert("L"))
 
 
+def scan(picture):
+    photo = np.kron(picture, np.ones((6, 6), np.uint8))
+    return cv2.QRCodeDetector().detectAndDecode(cv2.GaussianBlur(photo, (0, 0), 1))[0]
+
+
+@pytest.fixture(scope="module")
+def decoder():
+    if (
+        scan(np.pad(255 - 255 * np.uint8(segno.make_qr("test").matrix), 8, constant_values=255))
+        != "test"
+    ):
+        pytest.skip("Debian builds OpenCV without a QR decoder")
+
+
+@pytest.mark.usefixtures("decoder")
 @pytest.mark.parametrize("caption", [(), ("Saved", "12 waiting")])
 @pytest.mark.parametrize(
     "link",
@@ -24,9 +40,7 @@ def pixels(panel):
     ],
 )
 def test_the_qr_code_decodes_inside_a_dark_bezel(link, caption):
-    framed = np.pad(pixels(Code(link, caption)), 20)
-    photo = cv2.GaussianBlur(np.kron(framed, np.ones((6, 6), np.uint8)), (0, 0), 1)
-    assert cv2.QRCodeDetector().detectAndDecode(photo)[0] == link
+    assert scan(np.pad(pixels(Code(link, caption)), 20)) == link
 
 
 @pytest.mark.parametrize("length", [300, 9000])
