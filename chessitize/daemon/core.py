@@ -1,7 +1,7 @@
 """The game's life, from start to result. Runs on the loop: no method blocks or touches a disk."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -37,26 +37,37 @@ class Core:
 
     def recover(self, store: GameStore, now: int) -> None:
         """Take up the newest stored game, paused. Alone here it reads the disk: call it first."""
-        newest, record = next(store.newest_first(), None), None
-        if newest:
-            self.state = State(newest.id)
-            try:
-                events = newest.events()
-                record = Record.replay(events)
-            except (ChessitizeError, OSError) as error:
-                self.note_error(f"game {newest.id} cannot be taken up: {error}")
-        if newest is None or record is None:
+        newest = next(store.newest_first(), None)
+        self.state = State(newest.id if newest else None)
+        try:
+            if newest:
+                self._take_up(newest.id, newest.events())
+        except (ChessitizeError, OSError) as error:
+            self.note_error(f"game {self.state.game} cannot be taken up: {error}")
+        record = self.state.record
+        if record is None:
             self._tell_worker(messages.Scout())
             return
-        game = newest.id
-        self._change(record=record, quiet_since=now, unsent=frozenset([game] if record.end else []))
-        self._tell_worker(
-            messages.Follow(game, tuple(e for e in events if e.get("kind") != "tick"))
-        )
+        self._change(quiet_since=now)
         if not record.clock.paused and not (record.end and not record.end.provisional):
             self._emit({"kind": "pause", "at": record.last_at, "restart": True})
         if record.end and record.boot != self._calendar.boot:
             self.dismiss()
+
+    def take_corrections(self, before: Record, events: Sequence[Event]) -> None:
+        """Another process has corrected the finished game that was `before`."""
+        if self.state.game and self.state.record is before:
+            self._take_up(self.state.game, events)
+            if self.state.dismissed:
+                self._tell_worker(messages.Scout())
+
+    def _take_up(self, game: str, events: Sequence[Event]) -> None:
+        record = Record.replay(events)
+        self._change(record=record, progress=messages.Progress())
+        if record.end:
+            self.note_unsent(game)
+        without_ticks = tuple(event for event in events if event.get("kind") != "tick")
+        self._tell_worker(messages.Follow(game, without_ticks))
 
     def start(self, new: NewGame, at: int) -> None:
         if self.state.in_play:
@@ -174,7 +185,8 @@ class Core:
                 self.note_error(message)
 
     def note_error(self, message: str) -> None:
-        log.error("%s", message)
+        if message != self.state.error:
+            log.error("%s", message)
         self._change(error=message)
 
     def note_unsent(self, game: str) -> None:

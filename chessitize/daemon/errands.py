@@ -19,7 +19,7 @@ from chessitize.errors import ChessitizeError
 from chessitize.journal import files
 from chessitize.journal.events import parse_object
 from chessitize.journal.record import Record
-from chessitize.journal.store import GameStore, StoredGame
+from chessitize.journal.store import GameStore, StoredGame, Summary
 from clock.view import Choices, NewerChoices
 from upload.errors import UploadError
 from upload.service import Uploads
@@ -51,6 +51,7 @@ class Errands:
         self._choices_path, self._may_remember = state / "choices.json", True
         self._skipped: set[str] = set()
         self._dated = False
+        self._noticed: Summary | None = None
         self._thread = ThreadPoolExecutor(1, "errands")
 
     def run(self, errand: Callable[..., object], *arguments: object) -> None:
@@ -112,6 +113,19 @@ class Errands:
                 self._uploads.send(game)
         self._loop.post(partial(self._core.note_sent, game, written.summary.revision))
         self._tell_worker(messages.Prune(frozenset({game, *self._uploads.held_ids()})))
+
+    def notice_corrections(self) -> None:
+        """`chessitize games edit` changes the last game's files behind the daemon's back."""
+        state = self._core.state
+        if not (state.game and state.record and state.is_written_up):
+            return
+        game = self._store.game(state.game)
+        stored = game.written_summary()
+        is_news = stored not in (state.written, self._noticed)
+        if stored and is_news and stored.revision >= state.record.revision:
+            self._writer.wait()
+            self._noticed = stored
+            self._loop.post(partial(self._core.take_corrections, state.record, game.events()))
 
     def _earlier_games(self, current: str | None) -> Iterator[tuple[StoredGame, Record]]:
         for game in self._store.newest_first():

@@ -128,6 +128,7 @@ class Daemon:
             self._round_due = now + self._notifier.interval_ms
             self._notifier.send("WATCHDOG=1")
             self.errands.run(self.errands.list_players)
+            self.errands.run(self.errands.notice_corrections)
             self.apply_date()
         self.core.advance(now)
         self.panel.show(now)

@@ -169,8 +169,6 @@ class Analyst:
 
     def scout(self, picture: np.ndarray) -> None:
         """Say whether a board is set up for a game."""
-        if self._tasks.qsize():
-            return
         try:
             self.corners = self._eyes.locate(picture)
         except BoardError as trouble:

@@ -25,6 +25,7 @@ from chessitize.journal.store import GameStore
 from vision.cameras.camera import Camera, CameraError
 
 HOLD_MS = 1500
+RESTLESS_SCOUT_MS = 4000  # In a busy room the view is never still.
 HAND_WAIT_SECONDS = 0.8
 MAX_WAITING_LOOKS = 8
 _THUMBNAIL = 48
@@ -69,6 +70,7 @@ class Photographer:
         self._held: deque[tuple[np.ndarray, int]] = deque()
         self._last_frame: np.ndarray | None = None
         self._last_offered: np.ndarray | None = None
+        self._scouted_at = -RESTLESS_SCOUT_MS
         self._news: messages.CameraNews | None = None
 
     def step(self) -> None:
@@ -104,9 +106,10 @@ class Photographer:
         if frame is None or not differ(self._last_offered, frame, corners):
             return
         still = not differ(before, frame, corners)
-        if not self._record and still and not waiting:
+        overdue = self._now() - self._scouted_at >= RESTLESS_SCOUT_MS
+        if not self._record and (still or overdue) and not waiting:
             self._analyst.post(self._analyst.scout, frame)
-            self._last_offered = frame
+            self._last_offered, self._scouted_at = frame, self._now()
         elif self._record and (still or not waiting):
             self._held.append((frame, self._now()))
             self._last_offered = frame

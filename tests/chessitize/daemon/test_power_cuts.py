@@ -74,18 +74,20 @@ def play_and_cut(folder, chance, monkeypatch):
         clocks = [record.clock.after(n).at(rig.now) for n in range(record.presses)] + [clock]
         cuts.append(Cut(disk.durable(), unsynced, acknowledged, clocks, ended, rig.board.copy()))
 
-    disk = Disk(folder, cut)
+    def write_and_acknowledge(write=rig.writer.write_waiting):
+        nonlocal acknowledged, ended
+        write()
+        acknowledged, ended = rig.state.record.presses, rig.state.phase == "finished"
+
+    disk, rig.writer.write_waiting = Disk(folder, cut), write_and_acknowledge
     monkeypatch.setattr(os, "fsync", disk.fsync)
     rig.start(chance.choice(["5+3", "3+0", "5d3", "5b3", "2/3+2, 1+2"]))
     for move in OPENING[:8]:
-        acknowledged += 1
         for _ in range(2):
             rig.wait(chance.randrange(6000) / 1000, step=0.25)
             cut()
         rig.play([move], seconds=0)
-    acknowledged += 1
     rig.end("1-0")
-    ended = True
     cut()
     for descriptor in disk.held:
         os.close(descriptor)

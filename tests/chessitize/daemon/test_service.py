@@ -7,6 +7,7 @@ import pytest
 from chessitize.daemon import client
 from chessitize.daemon.system import Calendar
 from chessitize.errors import ChessitizeError
+from chessitize.journal import review
 from chessitize.journal.store import GameStore
 from chessitize.settings import GameSettings, StorageSettings
 from tests.chessitize import toy
@@ -46,6 +47,18 @@ def test_with_no_token_the_game_waits_and_status_says_how_to_add_one(state, open
         wait_for(lambda: "token" in " ".join(daemon.desk.status()["uploads"]["problems"]))
 
 
+def test_a_correction_by_another_process_reaches_the_running_daemon(state, opening_pictures):
+    with toy_daemon(state, opening_pictures) as daemon:
+        daemon.desk.new()
+        press_on(daemon, 2)
+        daemon.desk.end("1-0")
+        wait_for(lambda: daemon.core.state.written)
+        review.correct_details(GameStore(state).find("last"), {"Black": "Bo"}, "0-1")
+        daemon.errands.run(daemon.errands.notice_corrections)
+        status = status_when(daemon, result="0-1", black="Bo", backlog=0)
+    assert read_moves(status) == OPENING[:2]
+
+
 def test_a_second_daemon_is_refused_and_a_long_path_is_not(tmp_path, opening_pictures):
     state = tmp_path / ("long folder " * 12) / ("ł" * 100)
     with toy_daemon(state, opening_pictures):
@@ -66,13 +79,13 @@ def test_stopping_the_daemon_pauses_the_game_exactly(state, opening_pictures):
 
 
 def test_systemd_hears_that_the_daemon_is_ready_and_alive(tmp_path, state, opening_pictures):
-    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
-        with client.socket_address(tmp_path) as address:
-            systemd.bind(address)
-            systemd.settimeout(60)
-            environ = {"NOTIFY_SOCKET": address, "WATCHDOG_USEC": "200000"}
-            with toy_daemon(state, opening_pictures, environ=environ):
-                heard = [systemd.recv(100) for _ in range(3)]
+    systemd = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
+    systemd.settimeout(60)
+    with systemd, client.socket_address(tmp_path) as address:
+        systemd.bind(address)
+        environ = {"NOTIFY_SOCKET": address, "WATCHDOG_USEC": "200000"}
+        with toy_daemon(state, opening_pictures, environ=environ):
+            heard = [systemd.recv(100) for _ in range(3)]
     assert heard == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
 
 

@@ -101,6 +101,15 @@ def test_before_a_game_the_camera_says_whether_the_board_is_ready_and_where_whit
     assert seen == [("ready", Side.LEFT), ("wrong position", Side.LEFT), ("no board", None)]
 
 
+def test_the_board_is_looked_for_even_if_the_view_is_never_still(rig):
+    rig.camera.frame = toy.DARKNESS
+    rig.wait(1)
+    rig.camera.coming = [toy.draw(chess.Board(), mark) for mark in (None, "blur")] * 10
+    rig.wait(5)
+    assert rig.camera.coming
+    assert rig.state.board.state == "ready"
+
+
 def test_a_game_started_by_whites_first_press_begins_with_the_ready_board(rig):
     rig.wait(1)
     rig.move("e4")
