@@ -65,27 +65,37 @@ class Edges:
     def is_striped(self) -> bool:
         """Diagonal stripes, such as a table's grain, agree with a chequer's edges too."""
         phases = (np.arange(8 * PIXELS) + 0.5) * np.pi / PIXELS
-        squares, corners = (abs(w @ self._board @ w) for w in (np.sin(phases), np.cos(phases)))
+        board = np.clip(self._board, *np.percentile(self._board[::3, ::3], [20, 80]))
+        squares, corners = (abs(w @ board @ w) for w in (np.sin(phases), np.cos(phases)))
         return bool(corners > 0.5 * squares)
+
+    def crispness(self) -> float:
+        """How many half edges are sharp, straight and in place, as chance matches seldom are."""
+        _, shifts, weights = self._rises(0.3)
+        return float(weights[np.abs(shifts) < 0.1].sum())
 
     def sightings(self, reach: float) -> Sightings:
         """Where each half edge really lies, looking up to `reach` squares to each side."""
+        (axes, rows, half, lines), shifts, weights = self._rises(reach)
+        places = np.stack([lines, rows + 0.25 + half / 2], 1) - self._margin
+        places = np.where(axes[:, None], places[:, ::-1], places)
+        moved = places + shifts[:, None] * np.eye(2)[axes]
+        points = self._grid.project(moved) if len(moved) else moved
+        return Sightings(places, points, axes, weights, self._signs[rows, 0, lines])
+
+    def _rises(self, reach: float) -> tuple[tuple[np.ndarray, ...], np.ndarray, np.ndarray]:
+        """The indices of the half edges that show, their shifts, and the trust that each earns."""
         first, second = self._profiles[:, :, ::2], self._profiles[:, :, 1::2]
         shifts, heights = _steepest((first + second) / 2, reach)
         chosen = np.nonzero((heights > 0.2) & self.seen[:, :, None])
-        axes, rows, half, lines = chosen
         shifts, heights = shifts[chosen], heights[chosen]
         # A piece's outline is curved, and often starker than the squares.
         weights = np.minimum(heights / 0.7, 1) ** 2 * _straightness(
             (first - second)[chosen], shifts
         )
         starkness = (np.maximum(heights - 1.1, 0) / 0.3) ** 2
-        weights *= np.where(lines % self._cells == 0, OUTLINE_WEIGHT, 1 / (1 + starkness))
-        places = np.stack([lines, rows + 0.25 + half / 2], 1) - self._margin
-        places = np.where(axes[:, None], places[:, ::-1], places)
-        moved = places + shifts[:, None] * np.eye(2)[axes]
-        points = self._grid.project(moved) if len(moved) else moved
-        return Sightings(places, points, axes, weights, self._signs[rows, 0, lines])
+        weights *= np.where(chosen[3] % self._cells == 0, OUTLINE_WEIGHT, 1 / (1 + starkness))
+        return chosen, shifts, weights
 
 
 def _steepest(profiles: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.finder.saddles import ACROSS_EDGES, Saddles, Seed
+from vision.finder.saddles import ACROSS_EDGES, Seed, squared_distances
 from vision.finder.view import sample
 from vision.grid import transform
 
 TOLERANCE = 0.17  # squares
-MAX_GROWN = 12
-MIN_NODES = 5
+MAX_GROWN, MAX_STEPS = 12, 30
+MIN_NODES, MANY_NODES = 5, 20
+RIVAL_STRENGTH = 0.6  # of a seed that is still worth growing after a lattice of many nodes
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,17 +25,25 @@ class Lattice:
         return Lattice(self.nodes, transform(matrix, self.points), matrix @ self.matrix)
 
 
-def grow_lattices(smooth: np.ndarray, saddles: Saddles, seeds: list[Seed]) -> Iterator[Lattice]:
+def grow_lattices(smooth: np.ndarray, saddles: np.ndarray, seeds: list[Seed]) -> Iterator[Lattice]:
     """A lattice from each seed that is not part of an earlier one."""
     corners = np.array([seed.points for seed in seeds]).reshape(-1, 3, 2)
+    strengths = np.array([seed.strength for seed in seeds])
     waiting = np.arange(len(seeds))
     for _ in range(MAX_GROWN):
         if not len(waiting):
             return
-        lattice = _grow(smooth, saddles.points, seeds[waiting[0]])
+        lattice = _grow(smooth, saddles, seeds[waiting[0]])
         waiting = waiting[1:][~_covered(lattice, corners[waiting[1:]])]
-        if len(lattice.nodes) >= MIN_NODES:
+        if len(lattice.nodes) >= MIN_NODES and not _is_floor(lattice):
             yield lattice
+            if len(lattice.nodes) >= MANY_NODES:
+                waiting = waiting[strengths[waiting] > RIVAL_STRENGTH]
+
+
+def _is_floor(lattice: Lattice) -> bool:
+    """It has more lines than a board's nine, counting those with several nodes."""
+    return any((np.unique(axis, return_counts=True)[1] > 1).sum() > 9 for axis in lattice.nodes.T)
 
 
 def _covered(lattice: Lattice, corners: np.ndarray) -> np.ndarray:
@@ -42,7 +51,8 @@ def _covered(lattice: Lattice, corners: np.ndarray) -> np.ndarray:
     if not len(corners):
         return np.zeros(0, bool)
     places = _complex(transform(np.linalg.pinv(lattice.matrix), corners))
-    on_nodes = np.abs(places[..., None] - _complex(lattice.nodes)).min(2) < 0.2
+    nodes = places.round()
+    on_nodes = (np.abs(places - nodes) < 0.3) & np.isin(nodes, _complex(lattice.nodes))
     return on_nodes.all(1) & (np.abs(np.diff(places)) < 1.2).all(1)
 
 
@@ -54,7 +64,7 @@ def _grow(smooth: np.ndarray, saddles: np.ndarray, seed: Seed) -> Lattice:
     nodes = np.array([[1.0, 0], [0, 0], [0, 1]])
     lattice = _fitted(nodes, corners if anticlockwise else corners[::-1])
     reach = 1
-    for _ in range(12):
+    for _ in range(MAX_STEPS):
         nodes, points = _matches(saddles, lattice, reach)
         if len(nodes) < 3:
             break
@@ -77,13 +87,13 @@ def _matches(saddles: np.ndarray, lattice: Lattice, reach: int) -> tuple[np.ndar
     index = np.flatnonzero(((places > low) & (places < high)).all(1))
     places = places[index]
     # Lenses and curled boards leave the homography, so follow the nearby nodes' errors.
-    gaps = np.abs(_complex(places)[:, None] - _complex(lattice.nodes))
-    weights = np.exp(-(gaps**2) / 2)
+    gaps = squared_distances(places, lattice.nodes)
+    weights = np.square(np.maximum(1 - gaps / 5, 0))
     errors = transform(inverse, lattice.points) - lattice.nodes
-    places -= weights @ errors / (weights.sum(1, keepdims=True) + 0.3)
+    places -= weights @ errors.astype(np.float32) / (weights.sum(1, keepdims=True) + 0.3)
     nodes = places.round()
     misses = np.linalg.norm(places - nodes, axis=1)
-    good = (misses < TOLERANCE) & (gaps.min(1) < reach + 0.6)
+    good = (misses < TOLERANCE) & (gaps.min(1) < (reach + 0.6) ** 2)
     order = np.flatnonzero(good)[np.argsort(misses[good])]
     chosen = order[np.unique(_complex(nodes[order]), return_index=True)[1]]
     return nodes[chosen], saddles[index[chosen]]
@@ -92,9 +102,8 @@ def _matches(saddles: np.ndarray, lattice: Lattice, reach: int) -> tuple[np.ndar
 def _chequered(smooth: np.ndarray, lattice: Lattice, contrast: float) -> np.ndarray:
     """Which nodes have light and dark squares around them in the right places."""
     nodes, matrix = lattice.nodes[:, None], lattice.matrix
-    around = transform(matrix, nodes + 0.25 * ACROSS_EDGES.reshape(-1, 2)) - transform(
-        matrix, nodes
-    )
+    places = nodes + 0.25 * ACROSS_EDGES.reshape(-1, 2)
+    around = transform(matrix, places) - transform(matrix, nodes)
     values = sample(smooth, lattice.points[:, None] + around)
     steps = (values[:, ::2] - values[:, 1::2]) * (-1.0) ** nodes.sum(2) / contrast
     return np.minimum(steps, 0.6).mean(1) > 0.3

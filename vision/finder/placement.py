@@ -43,7 +43,7 @@ def judge_placements(edges: Edges) -> tuple[np.ndarray, np.ndarray]:
     )
     # A chequer that runs on past the board is a floor, or the same board at a wrong shift.
     overrun = np.max([sums for mask in _BEYOND for sums in _sums(agreement, mask)], 0)
-    return np.where(overrun < MAX_OVERRUN, support, 0), merit - np.maximum(overrun - 2, 0)
+    return np.where(overrun < MAX_OVERRUN, support, 0), merit - 2 * np.maximum(overrun - 2.5, 0)
 
 
 def _sums(values: np.ndarray, mask: np.ndarray) -> list[np.ndarray]:

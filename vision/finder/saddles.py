@@ -8,10 +8,9 @@ import numpy as np
 from vision.finder.view import sample
 
 RING_RADIUS = 3.6
-PEAKS, KEPT, NEIGHBOURS, SEEDS = 1500, 200, 16, 80
+PEAKS, KEPT, NEIGHBOURS, SEEDS = 2000, 500, 16, 600  # at each scale
 MIN_STRENGTH = 0.3
-RIDGE = 0.4
-# A pair of places astride each edge that leaves a node; the first has the colour of the square at +x, +y.
+# Two places astride each edge that leaves a node. The first is coloured like the square at +x, +y.
 ACROSS_EDGES = (
     np.array([[[2, 1], [2, -1]], [[1, 2], [-1, 2]], [[-2, -1], [-2, 1]], [[-1, -2], [1, -2]]]) / 2
 )
@@ -19,14 +18,10 @@ _RING = np.exp(2j * np.pi * np.arange(16) / 16)
 
 
 @dataclass(frozen=True, eq=False)
-class Saddles:
+class _Saddles:
     points: np.ndarray
     axes: np.ndarray  # Unit complex numbers at twice the angle of the light squares' bisector
     contrasts: np.ndarray
-
-    @classmethod
-    def joined(cls, parts: list["Saddles"]) -> "Saddles":
-        return cls(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +33,14 @@ class Seed:
     strength: float
 
 
-def find_saddles(levels: list[np.ndarray]) -> tuple[Saddles, list[Seed]]:
-    """The saddles at every scale, and the seeds, best first."""
+def find_saddles(levels: list[np.ndarray]) -> tuple[np.ndarray, list[Seed]]:
+    """The saddles' pixels at every scale, and the seeds, best first."""
     parts, seeds = [], []
     for level, smooth in enumerate(levels):
         found = _symmetric(smooth, _peaks(smooth))
-        parts.append(Saddles(found.points * 2**level, found.axes, found.contrasts))
+        parts.append(found.points * 2**level)
+        if len(found.points) < 3:
+            continue
         trios = _trios(found.points, _links(smooth, found))
         contrasts, strengths = _chequering(smooth, trios)
         best = np.argsort(-strengths)[:SEEDS]
@@ -52,7 +49,7 @@ def find_saddles(levels: list[np.ndarray]) -> tuple[Saddles, list[Seed]]:
             for i in best
             if strengths[i] > MIN_STRENGTH
         ]
-    return Saddles.joined(parts), sorted(seeds, key=lambda seed: -seed.strength)
+    return np.concatenate(parts), sorted(seeds, key=lambda seed: -seed.strength)
 
 
 def _peaks(smooth: np.ndarray) -> np.ndarray:
@@ -75,23 +72,29 @@ def vertex(before: np.ndarray, peak: np.ndarray, after: np.ndarray) -> np.ndarra
     return np.clip((after - before) / np.maximum(4 * peak - 2 * (before + after), 1e-9), -0.5, 0.5)
 
 
-def _symmetric(smooth: np.ndarray, points: np.ndarray) -> Saddles:
+def squared_distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
+    a, b = points.astype(np.float32), others.astype(np.float32)
+    return np.square(a[:, :1] - b[:, 0]) + np.square(a[:, 1:] - b[:, 1])
+
+
+def _symmetric(smooth: np.ndarray, points: np.ndarray) -> _Saddles:
     """Keep the points that look the same after a half turn, as a corner does from any view."""
     ring = sample(smooth, points[:, None] + RING_RADIUS * np.stack([_RING.real, _RING.imag], 1))
     wave = ring @ _RING**2 / 8
     lopsided = (ring[:, :8] - ring[:, 8:]).std(1) / 2 + np.abs(ring @ _RING) / 16
-    ridge = np.abs(sample(smooth, points) - ring.mean(1))
-    merit = np.abs(wave) - lopsided - RIDGE * ridge
+    ridge = np.abs(sample(smooth, points) - ring.mean(1))  # A thin line is symmetric too.
+    merit = np.abs(wave) - lopsided - 0.4 * ridge
     best = np.argsort(-merit)[:KEPT]
     best = best[merit[best] > 0.004]
-    return Saddles(points[best], wave[best] / np.abs(wave[best]), 2 * np.abs(wave[best]))
+    return _Saddles(points[best], wave[best] / np.abs(wave[best]), 2 * np.abs(wave[best]))
 
 
-def _links(smooth: np.ndarray, saddles: Saddles) -> np.ndarray:
+def _links(smooth: np.ndarray, saddles: _Saddles) -> np.ndarray:
     """[a, b]: whether one edge runs from a to b with the lighter square on its right."""
     points = saddles.points
-    distances = np.hypot(*(points.T[:, None] - points.T[:, :, None]))
-    nearest = np.argsort(distances, 1)[:, 1 : NEIGHBOURS + 1]
+    distances = np.sqrt(squared_distances(points, points))
+    count = min(NEIGHBOURS + 1, len(points))
+    nearest = np.argpartition(distances, count - 1, 1)[:, :count]
     a, b = np.repeat(np.arange(len(points)), nearest.shape[1]), nearest.ravel()
     opposed = ((saddles.axes[a] * saddles.axes[b].conj()).real < -0.5) & (distances[a, b] > 4)
     a, b = a[opposed], b[opposed]

@@ -1,5 +1,6 @@
 """From a picture to the placements of the board."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +16,11 @@ from vision.grid import OUTLINE, Grid, transform
 MAX_GRIDS = 4
 MAX_LATTICES = 3
 MAX_SHIFT = 3  # squares, from the middle of a lattice to the middle of the board
-MIN_SUPPORT, SURE_SUPPORT = 38.0, 60.0
+MIN_SUPPORT, SURE_SUPPORT = 40.0, 60.0
 CLOSE_MERIT = 15.0
 MIN_SIGHTINGS = 30
+MIN_CRISPNESS = 33.0
+MAX_MOVE = 0.65  # squares, of a corner that is being refined
 
 
 class Candidate(NamedTuple):
@@ -35,36 +38,42 @@ def find_grids(picture: np.ndarray) -> list[Grid]:
 def refine(picture: np.ndarray, grid: Grid) -> Grid:
     """Snap a grid that is roughly right to the board's lines; `grid` itself if that is unsure."""
     view = View.of(picture)
-    given = _judged(view, view.grid_in_view(grid))
-    snapped = _judged(view, _snap(view, given.grid, (0.35, 0.35, 0.25, 0.15)))
-    if snapped.support < max(MIN_SUPPORT, given.support - 2):
-        return grid
-    return view.grid_in_picture(snapped.grid) if _distance(given.grid, snapped.grid) < 0.8 else grid
+    given = view.grid_in_view(grid)
+    options = [_judged(view, _snap(view, given, (0.35, 0.3, 0.2, 0.15)))]
+    if _distance(given, options[0].grid) > 0.2 or options[0].support < SURE_SUPPORT:
+        # From so far off, some lines may have snapped to pieces.
+        for found in _candidates(view):
+            turns = (found.grid.turned(quarters) for quarters in range(4))
+            options.append(found._replace(grid=min(turns, key=partial(_distance, given))))
+    near = _best([option for option in options if _distance(given, option.grid) < MAX_MOVE])
+    return view.grid_in_picture(near[0].grid) if near else grid
 
 
 def _candidates(view: View) -> list[Candidate]:
-    rough = _best(_rough_candidates(view), MIN_SUPPORT * 0.7)
-    snapped = (_snap(view, found.grid, (0.25, 0.2, 0.15)) for found in rough)
-    return _best([_judged(view, grid) for grid in snapped], MIN_SUPPORT)
-
-
-def _rough_candidates(view: View) -> list[Candidate]:
     found: list[Candidate] = []
     for lattices in attempts(view):
-        sure = 0
-        for lattice in lattices[:MAX_LATTICES]:
-            if 2 * len(lattice.nodes) < sure:
-                break
-            placements = _placements(view, lattice)
-            if any(placement.support > SURE_SUPPORT for placement in placements):
-                sure = max(sure, len(lattice.nodes))
-            found += placements
-        if sure:
+        rough = _best(_rough_candidates(view, lattices), MIN_SUPPORT * 0.7)
+        snapped = [_judged(view, _snap(view, c.grid, (0.25, 0.2, 0.15))) for c in rough]
+        found = _best(found + snapped)
+        if found and found[0].support > SURE_SUPPORT and _is_in_view(view, found[0].grid):
             break
     return found
 
 
-def _best(candidates: list[Candidate], least_support: float) -> list[Candidate]:
+def _rough_candidates(view: View, lattices: list[Lattice]) -> list[Candidate]:
+    found: list[Candidate] = []
+    largest_board = 0
+    for lattice in lattices[:MAX_LATTICES]:
+        if 2 * len(lattice.nodes) < largest_board:
+            break
+        placements = _placements(view, lattice)
+        if placements and placements[0].support > SURE_SUPPORT:
+            largest_board = max(largest_board, len(lattice.nodes))
+        found += placements
+    return found
+
+
+def _best(candidates: list[Candidate], least_support: float = MIN_SUPPORT) -> list[Candidate]:
     """The few distinct ones that are nearly as good as the best."""
     supported = (c for c in candidates if c.support >= least_support and _is_in_front(c.grid))
     kept: list[Candidate] = []
@@ -104,7 +113,8 @@ def _snap(view: View, grid: Grid, reaches: tuple[float, ...]) -> Grid:
 def _judged(view: View, grid: Grid) -> Candidate:
     edges = Edges(view, grid, 1)
     support, merit = judge_placements(edges)
-    return Candidate(grid, 0.0 if edges.is_striped() else support.item(), merit.item())
+    is_board = not edges.is_striped() and Edges(view, grid, 0).crispness() > MIN_CRISPNESS
+    return Candidate(grid, support.item() * is_board, merit.item())
 
 
 def _is_in_front(grid: Grid) -> bool:
@@ -113,10 +123,15 @@ def _is_in_front(grid: Grid) -> bool:
     return bool((depths * np.linalg.det(grid.matrix) < 0).all())
 
 
+def _is_in_view(view: View, grid: Grid) -> bool:
+    middles = grid.project(0.5 + OUTLINE * 7 / 8)
+    return bool(((middles >= 0) & (middles < view.size)).all())
+
+
 def _distance(grid: Grid, other: Grid, turn: int = 0) -> float:
-    """How far apart two grids' corners lie at most, in squares."""
+    """How far apart two grids' corners lie at most, in ranks or files."""
     corners = transform(np.linalg.pinv(grid.matrix), np.roll(other.corners, turn, 0))
-    return float(np.linalg.norm(corners - grid.bent(OUTLINE), axis=1).max())
+    return float(np.abs(corners - grid.bent(OUTLINE)).max())
 
 
 def _is_same(grid: Grid, other: Grid) -> bool:
