@@ -246,8 +246,9 @@ class Clock:
         return clock
 
     def _has_made_the_moves(self, color: bool) -> bool:
-        player = self.player(color)
-        needed = sum(self.control.period(color, n).moves for n in range(player.period + 1))
+        player, periods = self.player(color), self.control.periods(color)
+        repeats = max(0, player.period + 1 - len(periods))
+        needed = sum(p.moves for p in periods[: player.period + 1]) + repeats * periods[-1].moves
         return self.period(color).moves > 0 and player.moves >= needed
 
     def _penalise(self, offender: bool, ms: int) -> Clock:
@@ -267,8 +268,11 @@ class Clock:
                 max(0, _given(period, old.period)),
                 old.fallen,
             )
-            if new != old:
-                clock = clock._with(color, new)._credit_periods(color)._lift_flag(color)
+            clock = clock._with(color, new)
+            if new.moves > old.moves and period is None:
+                clock = clock._credit_periods(color)
+            if clock.ms(color) != old.ms:
+                clock = clock._lift_flag(color)
         if event.turn not in (None, clock.turn):
             clock = replace(clock, turn=not clock.turn, used=0)
         return clock

@@ -145,6 +145,13 @@ def test_a_corrected_move_count_earns_the_next_period_once():
     assert times(play(undone, 0)) == (1860, 5400)
 
 
+def test_correcting_the_period_before_the_move_count_adds_no_time():
+    clock = start("40/90, 30").apply(Correct(0, white_moves=40))
+    for field in ({"white_period": 0}, {"white_ms": 60_000}, {"white_moves": 38}):
+        clock = clock.apply(Correct(0, **field))
+    assert (times(play(clock, 0)), clock.white.period) == ((60, 5400), 0)
+
+
 def test_the_turn_can_be_corrected():
     assert times(start("5+3").apply(Correct(1000, turn=BLACK)).at(3000)) == (302, 301)
 
