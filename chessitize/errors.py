@@ -7,3 +7,15 @@ class ChessitizeError(Exception):
 
 class UsageError(ChessitizeError, ValueError):
     """An argument makes no sense. Commands print the message and exit with status 2."""
+
+
+class BoardError(ChessitizeError):
+    """The picture shows no board that is ready for play."""
+
+    def __init__(self, kind: str, message: str = "") -> None:
+        super().__init__(kind, message)
+        self.kind = kind
+        """One of "no board", "out of view" or "wrong position"."""
+
+    def __str__(self) -> str:
+        return str(self.args[1] or self.kind)

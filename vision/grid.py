@@ -45,6 +45,14 @@ class Grid:
     def corners(self) -> np.ndarray:
         return self.project(OUTLINE)
 
+    @property
+    def is_plausible(self) -> bool:
+        """Whether the outline is convex, and wholly in front of the camera."""
+        depths = np.column_stack([OUTLINE, np.ones(4)]) @ self.matrix[2]
+        if not np.isfinite(self.matrix).all() or not ((depths > 0).all() or (depths < 0).all()):
+            return False
+        return bool(cv2.isContourConvex(self.corners.astype(np.float32)))
+
     def bent(self, points: np.ndarray) -> np.ndarray:
         return points + bend_terms(points) @ self.bend
 

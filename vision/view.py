@@ -11,7 +11,7 @@ import functools
 import cv2
 import numpy as np
 
-from vision.grid import Grid, transform
+from vision.grid import Grid
 
 HEIGHTS = (0.0, 0.5, 1.0)
 CELL = 16
@@ -72,14 +72,17 @@ class Sampler:
         self._halvings = max(0, int(np.log2(max(square, 1) / (1.75 * CELL))))
         self._maps = [self._map(height) for height in HEIGHTS]
 
+    def pixels(self, points: np.ndarray, height: float) -> np.ndarray:
+        """Where the picture shows what is `height` above these board points."""
+        foot, above = self.camera[:2], self.camera[2]
+        return self.grid.project(foot + (points - foot) * above / (above - height))
+
     def _map(self, height: float) -> tuple[np.ndarray, np.ndarray]:
         # Projecting a coarse mesh and interpolating is far cheaper than projecting every pixel.
         side = SIDE * _OVERSAMPLING
         step = _MESH_STEP / (CELL * _OVERSAMPLING)
         points = _board_points(self.side, side // _MESH_STEP + 2, step, -MARGIN / CELL - step / 2)
-        foot, above = self.camera[:2], self.camera[2]
-        behind = foot + (points - foot) * above / (above - height)
-        pixels = (self.grid.project(behind) + 0.5) / 2**self._halvings - 0.5
+        pixels = (self.pixels(points, height) + 0.5) / 2**self._halvings - 0.5
         mesh = pixels.clip(-30000, 30000).astype(np.float32)
         dense = cv2.resize(mesh, None, fx=_MESH_STEP, fy=_MESH_STEP)
         inner = dense[_MESH_STEP:-_MESH_STEP, _MESH_STEP:-_MESH_STEP]
@@ -91,13 +94,17 @@ class Sampler:
             picture = _halved(picture)
         return np.stack([_halved(cv2.remap(picture, *m, cv2.INTER_LINEAR)) for m in self._maps])
 
-    def board_points(self, pixels: np.ndarray) -> np.ndarray:
-        """The board points at these pixels of the view's lowest plane."""
-        corners = _board_points(self.side, 2, 1.0, 0.0)
-        origin = corners[0, 0]
-        axes = np.array([corners[0, 1] - origin, corners[1, 0] - origin])
-        to_board = np.vstack([np.column_stack([*axes, origin]), [0, 0, 1]])
-        return transform(to_board, (pixels + 0.5 - MARGIN) / CELL)
+    def on(self, grid: Grid) -> "Sampler":
+        """For the same camera, with the board lying on another grid."""
+        return Sampler(grid, self.camera, self.side)
+
+    @functools.cached_property
+    def to_board(self) -> np.ndarray:
+        """The homography from pixels of the view's lowest plane to board points."""
+        mesh = _board_points(self.side, 2, 1 / CELL, (0.5 - MARGIN) / CELL)
+        origin = mesh[0, 0]
+        columns = np.column_stack([mesh[0, 1] - origin, mesh[1, 0] - origin, origin])
+        return np.vstack([columns, [0, 0, 1]])
 
 
 def _halved(picture: np.ndarray) -> np.ndarray:

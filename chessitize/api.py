@@ -1,0 +1,86 @@
+"""The functions that `chessitize` exports."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import chess
+import cv2
+import numpy as np
+
+from chessitize.arguments import checked_board, checked_corners, parse_result
+from chessitize.errors import BoardError, ChessitizeError, UsageError
+from chessitize.game import Game
+from chessitize.transcription import picture_files, read_pictures
+from tracker.ranking import rank
+from vision import locating
+from vision.grid import Grid
+from vision.pictures import PictureError, load_picture
+from vision.watcher import Watcher
+
+PathLike = str | os.PathLike[str]
+
+
+def transcribe(
+    paths: PathLike | Iterable[PathLike],
+    *,
+    corners: Iterable | None = None,
+    board: chess.Board | None = None,
+    result: str | None = None,
+) -> Game:
+    """Read a game from a folder of pictures, or from the pictures in order.
+
+    `corners` are x, y of the playing area's outer corners at a1, h1, h8 and a8 in the first
+    picture; without them the board is found. `board` is the start position. A known `result`
+    counts as evidence. If the pictures hold several games, this is the first.
+    """
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return read_pictures(
+        picture_files(map(Path, given)),
+        None if corners is None else checked_corners(corners),
+        None if board is None else checked_board(board),
+        None if result is None else parse_result(result),
+    )[0]
+
+
+def rank_moves(
+    before: PathLike | np.ndarray,
+    after: PathLike | np.ndarray,
+    board: chess.Board,
+    *,
+    corners: Iterable | None = None,
+) -> list[tuple[chess.Move, float]]:
+    """Each legal move with the probability that it was made between two pictures, best first.
+
+    The pictures are paths, or arrays of bytes in OpenCV's BGR order. `board` is the position in
+    the first, and `corners` are as for `transcribe`.
+    """
+    first, second = _picture(before), _picture(after)
+    grid = None if corners is None else Grid.from_corners(checked_corners(corners))
+    try:
+        watcher = Watcher(first, locating.locate(first, board, grid, plies=4).sampler)
+    except locating.NotFound as error:
+        raise BoardError(error.kind, str(error)) from None
+    evidence = watcher.see(second)
+    if evidence is None:
+        raise BoardError("no board", "The second picture does not show the first one's board.")
+    return rank(watcher.first_evidence, evidence, board)
+
+
+def _picture(source: PathLike | np.ndarray) -> np.ndarray:
+    if not isinstance(source, np.ndarray):
+        try:
+            return load_picture(Path(source))
+        except PictureError as error:
+            raise ChessitizeError(str(error)) from None
+    channels = {(): cv2.COLOR_GRAY2BGR, (1,): cv2.COLOR_GRAY2BGR, (4,): cv2.COLOR_BGRA2BGR, (3,): 0}
+    shaped = source.ndim >= 2 and source.shape[2:] in channels and min(source.shape[:2]) >= 16
+    if source.dtype != np.uint8 or not shaped:
+        raise UsageError(
+            f"An array of {source.dtype} with shape {source.shape} is no picture. "
+            "Give uint8 with shape (height, width, 3), as cv2.imread does."
+        )
+    picture = np.ascontiguousarray(source)
+    return (
+        picture if source.shape[2:] == (3,) else cv2.cvtColor(picture, channels[source.shape[2:]])
+    )

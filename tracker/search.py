@@ -1,0 +1,210 @@
+"""Best-first search for everything that may have happened since the last picture."""
+
+import functools
+import heapq
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import chess
+import numpy as np
+
+from tracker import habits
+from tracker.fit import SQUARES, Fit, score
+from tracker.lattice import Node, Step
+from tracker.line import CONTENT_OF_CODE, Line
+from tracker.oddities import illegal_moves, kings_in_the_centre
+
+_BITS = 1 << np.arange(64, dtype=np.uint64)
+_AFTER_TAKEBACK = (0.0, -0.5, -2.0)
+_PLAINLY_NOT = -8.0
+"""The score of a change that both a square's content and its stillness deny."""
+
+
+@dataclass(frozen=True)
+class Effort:
+    margin: float
+    """Hypotheses this far behind the leader are dropped."""
+    width: int
+    """The most hypotheses kept."""
+    expansions: int
+    """The most positions whose moves are tried, for one picture."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Branch:
+    """Plies are being added to `source`'s line, less the `undone` last ones."""
+
+    source: Node
+    table: np.ndarray
+    undone: int
+    counts: tuple[float, ...]
+    """The log probability of each number of plies."""
+    replaced: chess.Move | None = None
+    """The first ply taken back. To play it again would be no takeback."""
+
+
+class Search:
+    """Finds the steps from some nodes to one picture."""
+
+    def __init__(self, fit: Fit, since: int, usual_fit: float, effort: Effort) -> None:
+        self._fit, self._since, self._usual_fit, self._effort = fit, since, usual_fit, effort
+        self._steps: list[Step] = []
+        self._floor = -np.inf
+        self._queue: list[tuple[float, int, Callable[[], None]]] = []
+        self._order = itertools.count()
+        self._expansions = 0
+
+    def start_from(self, node: Node, occasion: habits.Occasion) -> None:
+        table = self._table(node)
+        cost = habits.STILL_UNEXPLAINED if node.unexplained else habits.UNEXPLAINED
+        cost += self._usual_fit
+        self._keep(Step(node, node.line, cost, unexplained=True, kings=node.kings))
+        if node.kings:
+            fit = score(table, node.codes)
+            self._keep(Step(node, node.line, fit - 1, fit, kings=node.kings))
+            return
+        counts = (0.0,) if node.line.ending else occasion.plies(node)
+        branch = _Branch(node, table, 0, counts)
+        self._root(branch, node.line, 0.0)
+        best = node.score + float(table.max(axis=1).sum())
+        self._later(best + habits.TAKEBACK[1], functools.partial(self._take_back, node, table))
+        self._later(best + habits.ILLEGAL, functools.partial(self._break_rules, node, table))
+
+    def start_from_fact(self, node: Node, line: Line, undone: int) -> None:
+        self._root(_Branch(node, self._table(node), undone, (0.0, -1.0, -3.0, -4.0)), line, 0.0)
+
+    def run(self) -> list[Step]:
+        most_steps = len(self._steps) + 4 * self._effort.width
+        while self._queue and len(self._steps) < most_steps:
+            hope, _, job = heapq.heappop(self._queue)
+            if -hope < self._floor:
+                break
+            job()
+        return self._steps
+
+    def _table(self, node: Node) -> np.ndarray:
+        return self._fit.table(node.seen(self._since - 1) if self._since else None)
+
+    def _keep(self, step: Step) -> None:
+        if step.total >= self._floor:
+            self._steps.append(step)
+            self._floor = max(self._floor, step.total - self._effort.margin)
+
+    def _later(self, hope: float, job: Callable[[], None]) -> None:
+        """`hope` is the most that any step found by `job` can total."""
+        if hope >= self._floor:
+            heapq.heappush(self._queue, (-hope, next(self._order), job))
+
+    def _root(self, branch: _Branch, line: Line, prior: float) -> None:
+        self._offer(branch, 0, line.board, line.codes[None], np.array([prior]), lambda _: line)
+
+    def _offer(
+        self,
+        branch: _Branch,
+        depth: int,
+        board: chess.Board,
+        positions: np.ndarray,
+        priors: np.ndarray,
+        make_line: Callable[[int], Line],
+    ) -> None:
+        """Queue stopping at each position, and playing on from it."""
+        cells = branch.table[SQUARES, positions]
+        fits = cells.sum(axis=1)
+        totals = branch.source.score + priors + fits
+        line_at = functools.cache(make_line)
+
+        def stop(i: int) -> None:
+            total = float(priors[i] + fits[i]) + branch.counts[depth]
+            self._keep(Step(branch.source, line_at(i), total, float(fits[i]), branch.undone))
+
+        def play_on(i: int) -> None:
+            self._expand(branch, depth, line_at(i), float(priors[i]))
+
+        def put_kings(i: int) -> None:
+            self._put_kings(branch, line_at(i), float(priors[i]))
+
+        jobs = [(totals + branch.counts[depth], stop)]
+        gains = branch.table.max(axis=1) - cells
+        if depth + 1 < len(branch.counts):
+            turn = board.turn ^ (depth > 0)
+            further = _most_gained(branch, depth, turn, board, positions, cells, gains)
+            jobs.append((totals + further, play_on))
+        if depth <= 1 and not branch.undone:
+            moved = (positions % 6 == 0) & (positions > 0)
+            moved[:, [chess.D4, chess.E4, chess.D5, chess.E5]] = True
+            jobs.append((totals + (gains * moved).sum(axis=1) + habits.KINGS, put_kings))
+        for hopes, job in jobs:
+            for i in np.flatnonzero(hopes >= self._floor).tolist():
+                self._later(float(hopes[i]), functools.partial(job, i))
+
+    def _expand(self, branch: _Branch, depth: int, line: Line, prior: float) -> None:
+        if self._expansions >= self._effort.expansions:
+            return
+        self._expansions += 1
+        # A piece that moves leaves its square, so one that plainly still stands there did not.
+        leaving = branch.table[:, 0] - branch.table[SQUARES, line.codes]
+        again = branch.replaced if depth == 0 else None
+        moves, positions = line.successors(int(_BITS[leaving > _PLAINLY_NOT].sum()), again)
+        if not moves:
+            return
+        priors = prior + habits.move_odds(moves)
+
+        def make_line(i: int) -> Line:
+            return line.then(moves[i], positions[i].copy())
+
+        self._offer(branch, depth + 1, line.board, positions, priors, make_line)
+
+    def _take_back(self, node: Node, table: np.ndarray) -> None:
+        line = node.line
+        for undone in range(1, min(len(habits.TAKEBACK), line.length + 1)):
+            if line.fixed:
+                return
+            line, replaced = line.back(1), line.move
+            counts = _AFTER_TAKEBACK
+            if line.length == 0 and undone > 1:
+                # Unless play goes on, this is no takeback: the pieces were set up again.
+                counts = (-np.inf, *counts[1:])
+            branch = _Branch(node, table, undone, counts, replaced)
+            self._root(branch, line, habits.TAKEBACK[undone])
+
+    def _break_rules(self, node: Node, table: np.ndarray) -> None:
+        if node.line.ending:
+            return
+        for line in illegal_moves(node.line, table):
+            in_turn = line.board.turn != node.line.board.turn
+            prior = habits.ILLEGAL + (0 if in_turn else habits.OUT_OF_TURN)
+            self._root(_Branch(node, table, 0, (0.0, -2.5)), line, prior)
+
+    def _put_kings(self, branch: _Branch, line: Line, prior: float) -> None:
+        for kings in kings_in_the_centre(line) if line.legal else ():
+            fit = score(branch.table, kings.codes)
+            self._keep(Step(branch.source, line, prior + habits.KINGS + fit, fit, kings=kings))
+
+
+def _most_gained(
+    branch: _Branch,
+    depth: int,
+    turn: chess.Color,
+    board: chess.Board,
+    positions: np.ndarray,
+    cells: np.ndarray,
+    gains: np.ndarray,
+) -> np.ndarray:
+    """For each position, about the most that further plies can add to its score.
+
+    A ply mends two squares at best (four by castling), and each side that moves must leave one.
+    """
+    mended = np.cumsum(-np.sort(-gains, axis=1)[:, :20], axis=1)
+    leaving = branch.table[:, 0] - cells
+    leaving[leaving <= _PLAINLY_NOT] = -np.inf
+    content = CONTENT_OF_CODE[positions]
+    own, other = (
+        np.where(content == side, leaving, -np.inf).max(axis=1).clip(None, 0)
+        for side in ((1, 2) if turn == chess.WHITE else (2, 1))
+    )
+    special = 2 if board.castling_rights else 1
+    more = np.arange(1, len(branch.counts) - depth)
+    hopes = mended[:, 2 * more + special - 1] + more * habits.PLY + branch.counts[depth + 1 :]
+    hopes[:, 1:] += other[:, None]
+    return hopes.max(axis=1) + own

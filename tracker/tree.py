@@ -1,0 +1,181 @@
+"""The tracker: each picture extends a pruned tree of legal games."""
+
+import statistics
+from dataclasses import dataclass
+
+import chess
+
+from tracker import habits
+from tracker.evidence import Evidence
+from tracker.fit import Fit, Sight, score
+from tracker.lattice import Node, Step, prune
+from tracker.line import Line
+from tracker.oddities import start_squares
+from tracker.reading import Reading
+from tracker.search import Effort, Search
+from tracker.verdict import Shot, Verdict
+
+USUAL = Effort(margin=13, width=40, expansions=150)
+WIDE = Effort(margin=24, width=120, expansions=1200)
+LOST = Effort(margin=6, width=4, expansions=30)
+_LOOK_BACK = 10
+"""How many pictures a widened search goes back."""
+_LOST_AFTER = 9
+"""With this many pictures unexplained in a row, too much has been played to search for."""
+
+
+@dataclass(frozen=True)
+class _Fact:
+    picture: int
+    line: Line
+
+
+class Tracker:
+    """Give it each picture's evidence in order, starting with that of the start position."""
+
+    def __init__(self, board: chess.Board | None = None) -> None:
+        self._root = Node(Line(chess.Board(board.fen()) if board else chess.Board()))
+        self._shots: list[Shot] = []
+        self._latest_sight: Sight | None = None
+        self._layers: dict[int, list[Node]] = {0: [self._root]}
+        self._facts: list[_Fact] = []
+        self._widened_at = 0
+
+    def add(
+        self, evidence: Evidence | None, *, mover: chess.Color | None = None, pressed: bool = True
+    ) -> None:
+        """None stands for a picture that is missing or shows no board."""
+        sight = Sight.of(evidence, self._latest_sight) if evidence else None
+        self._latest_sight = sight or self._latest_sight
+        self._shots.append(Shot(sight, habits.Occasion(pressed, mover)))
+        if self._picture > 0:
+            self._extend(self._picture, USUAL)
+            if self._is_struggling(2) and self._picture >= self._widened_at + 3:
+                self._widen()
+
+    @property
+    def board(self) -> chess.Board:
+        """The likeliest position now."""
+        return self._leader.line.board.copy()
+
+    def reading(self) -> Reading:
+        """The best game so far."""
+        return self._verdict().reading()
+
+    def finish(self, result: str | None = None) -> Reading:
+        """The best game, given that there are no more pictures and perhaps given its result."""
+        if self._is_struggling(1) and self._picture > self._widened_at:
+            self._widen()
+        return self._verdict(over=True, result=result).reading()
+
+    def fix(self, ply: int, move: chess.Move) -> None:
+        """Take it as a fact that this ply, counted from 0, was `move`, and read the rest again.
+
+        The plies before it stay as they are. Facts about later plies stay if they are still legal.
+        """
+        later = [fact.line for fact in self._facts if fact.line.length > ply + 1]
+        if not self._try_fix(ply, move):
+            raise ValueError(f"{move.uci()} cannot be ply {ply + 1} of this game")
+        for line in later:
+            self._try_fix(line.length - 1, line.move)
+
+    def rematch(self) -> "tuple[int, Tracker] | None":
+        """If the pieces were set up again: in which picture, and a tracker that starts there."""
+        leader = self._leader
+        for first in range(self._picture + 1 - leader.unexplained, self._picture + 1):
+            sight = self._shots[first].sight
+            order = start_squares(sight.evidence) if sight and leader.line.length else None
+            if order is None:
+                continue
+            tracker = Tracker()
+            for shot in self._shots[first:]:
+                evidence = shot.sight.evidence.reordered(order) if shot.sight else None
+                tracker.add(evidence, mover=shot.occasion.mover, pressed=shot.occasion.pressed)
+            return first, tracker
+        return None
+
+    @property
+    def _picture(self) -> int:
+        return max(len(self._shots) - 1, 0)
+
+    @property
+    def _leader(self) -> Node:
+        return self._layers[self._picture][0]
+
+    def _verdict(self, *, over: bool = False, result: str | None = None) -> Verdict:
+        return Verdict(self._layers[self._picture], self._shots, over=over, result=result)
+
+    def _try_fix(self, ply: int, move: chess.Move) -> bool:
+        verdict = self._verdict()
+        line = verdict.best.line
+        if not 0 <= ply <= line.length or self._picture == 0:
+            return False
+        before = line.back(line.length - ply)
+        if not before.board.is_legal(move):
+            return False
+        pictures = [0, *verdict.pictures]
+        picture = pictures[ply + 1] if ply < line.length else min(pictures[-1] + 1, self._picture)
+        fact = _Fact(picture, before.then(move))
+        fact.line.fixed = True
+        self._facts = [f for f in self._facts if f.line.length <= ply] + [fact]
+        source = next(node for node in verdict.best.ancestry() if node.picture == picture - 1)
+        self._layers = {picture - 1: [source]}
+        for number in range(picture, self._picture + 1):
+            self._extend(number, WIDE if number < picture + _LOOK_BACK else USUAL)
+        return True
+
+    def _extend(self, picture: int, effort: Effort) -> None:
+        nodes, shot = self._layers[picture - 1], self._shots[picture]
+        fact = next((f for f in reversed(self._facts) if f.picture == picture), None)
+        if nodes[0].unexplained >= _LOST_AFTER:
+            effort = LOST
+        if shot.sight is None and fact:
+            undone = _plies_apart(nodes[0].line, fact.line)
+            steps = [Step(nodes[0], fact.line, 0, undone=undone, unexplained=True)]
+        elif shot.sight is None:
+            steps = [Step(n, n.line, 0, unexplained=True, kings=n.kings) for n in nodes]
+        else:
+            fit = Fit(shot.sight, nodes[0].codes)
+            search = Search(fit, shot.sight.evidence.since, self._usual_fit(nodes[0]), effort)
+            if fact:
+                search.start_from_fact(nodes[0], fact.line, _plies_apart(nodes[0].line, fact.line))
+            else:
+                for node in nodes:
+                    search.start_from(node, shot.occasion)
+            steps = search.run()
+        self._layers[picture] = prune(steps, effort.margin, effort.width)
+        self._layers.pop(picture - _LOOK_BACK - 1, None)
+
+    def _usual_fit(self, leader: Node) -> float:
+        """What a true position scores with this board and camera, going by recent pictures."""
+        fits = []
+        for node, _ in zip(leader.ancestry(), range(2 * _LOOK_BACK), strict=False):
+            if node.steps and not node.unexplained:
+                fits.append(node.steps[0].fit)
+            elif not node.steps and (sight := self._shots[0].sight):
+                fits.append(score(Fit(sight, node.codes).table(None), node.codes) - 3)
+        return statistics.median(fits[:7]) if fits else -5.0
+
+    def _is_struggling(self, times: int) -> bool:
+        """Whether that many of the last four pictures took something odd to explain."""
+        usual, odd = self._usual_fit(self._leader), 0
+        for node, _ in zip(self._leader.ancestry(), range(4), strict=False):
+            if node.steps and self._shots[node.picture].sight:
+                odd += node.steps[0].score < usual - 12
+        leader = self._leader
+        over = leader.kings or leader.line.ending
+        return odd >= times and leader.unexplained < _LOST_AFTER and not over
+
+    def _widen(self) -> None:
+        self._widened_at = self._picture
+        for picture in range(min(self._layers) + 1, self._picture + 1):
+            self._extend(picture, WIDE)
+
+
+def _plies_apart(old: Line, new: Line) -> int:
+    """How many of `old`'s plies must be taken back to reach one that `new` follows."""
+    shared = old.back(max(0, old.length - new.length))
+    other = new.back(new.length - shared.length)
+    while shared is not other:
+        shared, other = shared.back(1), other.back(1)
+    return old.length - shared.length

@@ -1,0 +1,195 @@
+"""From the lattice to one game, with the doubt that remains about each ply."""
+
+import dataclasses
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import chess
+
+from tracker import habits
+from tracker.fit import Sight
+from tracker.lattice import Node, step_probabilities
+from tracker.line import Line
+from tracker.oddities import CENTRE, looks_swept, start_squares
+from tracker.reading import Ending, Ply, Reading, Sequel
+
+_GUESS_BELOW = 0.3
+"""A last ply less likely than this is left out."""
+_CUT_SHORT = 0.5
+"""The most confidence that the last ply before a problem can have."""
+_WORTH_NAMING = 0.005
+
+
+@dataclass(frozen=True)
+class Shot:
+    sight: Sight | None
+    occasion: habits.Occasion
+
+
+class Verdict:
+    def __init__(
+        self, nodes: list[Node], shots: Sequence[Shot], *, over: bool, result: str | None
+    ) -> None:
+        scores = {node: node.score + (_ending_odds(node, result) if over else 0) for node in nodes}
+        self.best = max(scores, key=lambda node: scores[node])
+        weights = {node: math.exp(score - scores[self.best]) for node, score in scores.items()}
+        total = sum(weights.values())
+        self._ends = {node: weight / total for node, weight in weights.items()}
+        self._shots, self._over = shots, over
+        self._lines = list(self.best.line.last(self.best.line.length))[::-1]
+        self.pictures = self._ply_pictures()
+        """The picture in which each ply of the best line was made."""
+
+    def reading(self) -> Reading:
+        plies = self._plies()
+        ending, since = self._ending()
+        problem = None if ending else self._unreadable()
+        while plies and self._is_dropped(plies, ending):
+            plies.pop()
+            if ending is not Ending.KINGS:
+                ending, problem = None, "The pictures do not show the next move."
+        breaks = [i for i, line in enumerate(self._lines[: len(plies)]) if not line.legal]
+        sequels = tuple(
+            Sequel(self._lines[start].board.fen(), tuple(plies[start + 1 : stop]))
+            for start, stop in zip(breaks, [*breaks[1:], len(plies)], strict=False)
+        )
+        if breaks:
+            move, picture = self._lines[breaks[0]].move, self.pictures[breaks[0]]
+            squares = "-".join(map(chess.square_name, (move.from_square, move.to_square)))
+            problem = f"Picture {picture} shows an illegal move, {squares}, which stood."
+            del plies[breaks[0] :]
+        if problem and plies and not self._lines[len(plies) - 1].fixed:
+            doubted = min(plies[-1].confidence, _CUT_SHORT)
+            plies[-1] = dataclasses.replace(plies[-1], confidence=doubted)
+        return Reading(
+            fen=self.best.line.back(self.best.line.length).board.fen(),
+            plies=tuple(plies),
+            confidence=self._game_confidence(plies),
+            problem=problem,
+            sequels=sequels,
+            ending=ending,
+            ending_confidence=self._ending_confidence(ending),
+            result=self._result() if ending else "*",
+            ending_picture=since if ending else None,
+        )
+
+    def _ply_pictures(self) -> list[int]:
+        pictures: list[int] = []
+        for node in list(self.best.ancestry())[-2::-1]:
+            step = node.steps[0]
+            del pictures[len(pictures) - step.undone :]
+            # Plies that only show now were made at the presses that showed nothing, if any.
+            first = node.picture - min(step.source.unexplained, max(step.played - 1, 0))
+            pictures += [min(first + i, node.picture) for i in range(step.played)]
+        return pictures
+
+    def _plies(self) -> list[Ply]:
+        odds: dict[int, dict[chess.Move, float]] = defaultdict(lambda: defaultdict(float))
+        for step, probability in step_probabilities(self._ends):
+            for line in step.source.line.last(step.undone):
+                odds[line.length][line.move] -= probability
+            for line in step.line.last(step.played):
+                odds[line.length][line.move] += probability
+        plies = [
+            _ply(line, picture, odds[line.length])
+            for line, picture in zip(self._lines, self.pictures, strict=True)
+        ]
+        if plies and not self._lines[-1].fixed:
+            longer = sum(p for node, p in self._ends.items() if node.line.length > len(plies))
+            confidence = min(plies[-1].confidence, 1 - longer)
+            plies[-1] = dataclasses.replace(plies[-1], confidence=confidence)
+        self._odds = odds
+        return plies
+
+    def _is_dropped(self, plies: list[Ply], ending: Ending | None) -> bool:
+        """Whether the last of these is a mere guess, or the first king going to the centre."""
+        line = self._lines[len(plies) - 1]
+        if line.fixed:
+            return False
+        if ending is Ending.KINGS:
+            by_king = line.board.piece_type_at(line.move.to_square) == chess.KING
+            unpressed = not self._shots[plies[-1].picture].occasion.pressed
+            with_them = plies[-1].picture >= self._kings_picture()
+            return by_king and line.move.to_square in CENTRE and (unpressed or with_them)
+        return self._odds[line.length][line.move] < _GUESS_BELOW
+
+    def _kings_picture(self) -> int:
+        return min(node.picture for node in self.best.ancestry() if node.kings)
+
+    def _trailing(self) -> range:
+        """The last pictures, which the best hypothesis cannot explain."""
+        return range(self.best.picture + 1 - self.best.unexplained, self.best.picture + 1)
+
+    def _ending(self) -> tuple[Ending | None, int]:
+        if ending := self.best.line.ending:
+            return ending, self.pictures[-1] if self.pictures else 0
+        if self.best.kings:
+            return Ending.KINGS, self._kings_picture()
+        sights = [(n, sight) for n in self._trailing() if (sight := self._shots[n].sight)]
+        pressed = 0
+        for picture, sight in sights:
+            if start_squares(sight.evidence) is not None:
+                return Ending.SET_UP, picture
+            if looks_swept(sight.evidence, self.best.codes):
+                return Ending.SWEPT, picture
+            # Clearing up takes a picture or two. More presses than that mean that play went on.
+            pressed += self._shots[picture].occasion.pressed
+            if pressed > 2:
+                break
+        return None, 0
+
+    def _unreadable(self) -> str | None:
+        pictures = [n for n in self._trailing() if self._shots[n].occasion.pressed]
+        if not pictures and self.best.unexplained < 3:
+            return None
+        if not pictures and not any(self._shots[n].sight for n in self._trailing()):
+            return None
+        board = self.best.line.board
+        side = chess.COLOR_NAMES[board.turn].title()
+        return (
+            f"The game is unreadable from {side}'s move {board.fullmove_number} "
+            f"(picture {self._trailing()[0]})."
+        )
+
+    def _result(self) -> str:
+        return _result(self.best)
+
+    def _ending_confidence(self, ending: Ending | None) -> float:
+        if ending is None:
+            return 0.0
+        if ending in (Ending.SWEPT, Ending.SET_UP):
+            return sum(p for node, p in self._ends.items() if node.unexplained)
+        return sum(p for node, p in self._ends.items() if _result(node) == self._result())
+
+    def _game_confidence(self, plies: list[Ply]) -> float:
+        """Doubtful plies in a row are mostly one doubt, so only the worst of them counts."""
+        confidence, run = 1.0, 1.0
+        for ply in plies:
+            if ply.doubtful:
+                run = min(run, ply.confidence)
+            else:
+                confidence, run = confidence * run * ply.confidence, 1.0
+        return confidence * run
+
+
+def _ply(line: Line, picture: int, odds: dict[chess.Move, float]) -> Ply:
+    before = line.back(1).board
+    others = [(m, min(p, 1.0)) for m, p in odds.items() if m != line.move and p > _WORTH_NAMING]
+    others = sorted((pair for pair in others if before.is_legal(pair[0])), key=lambda p: -p[1])
+    confidence = 1.0 if line.fixed else min(max(odds[line.move], 0.0), 1.0)
+    return Ply(line.move, line.san, confidence, picture, tuple(others[:5]))
+
+
+def _result(node: Node) -> str:
+    return node.kings.result if node.kings and not node.line.ending else node.line.result
+
+
+def _ending_odds(node: Node, result: str | None) -> float:
+    if _result(node) == "*":
+        return 0.0
+    if result in (None, "*"):
+        return habits.GAME_OVER
+    agrees = _result(node) == result
+    return habits.GAME_OVER + habits.RESULT_AGREES if agrees else habits.RESULT_DISAGREES

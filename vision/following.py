@@ -1,0 +1,157 @@
+"""Keeps the grid on a board that shifts, or under a camera that is knocked or held by hand."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.finder import find_grids
+from vision.grid import Grid
+from vision.view import CELL, MARGIN, Sampler, camera_position
+
+_LATTICE = (np.mgrid[0:9, 0:9].reshape(2, -1).T * CELL + MARGIN - 0.5).astype(np.float32)
+_STILL = 0.25
+"""Pixels of the view by which a corner may seem to move when nothing has."""
+_FEWEST_CORNERS = 12
+_SAME_BOARD = 0.4
+_WELL_ALIGNED = 0.8
+_SLIDE_CELL, _SLIDE_REACH = 8, 3
+_NEW_VIEWPOINT = np.radians(10)
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A picture's view, with the board lying straight in it."""
+
+    sampler: Sampler
+    view: np.ndarray
+    pattern: np.ndarray
+    """The board's plane, in bytes that do not depend on the light."""
+
+    @classmethod
+    def of(cls, picture: np.ndarray, sampler: Sampler) -> "Frame":
+        view = sampler.view(picture)
+        return cls(sampler, view, _pattern(view[0], CELL))
+
+
+def follow(picture: np.ndarray, first: Frame, last: Frame) -> Frame | None:
+    """The picture's frame, or None if the board cannot be seen.
+
+    Aligning to the `first` frame keeps errors from adding up; `last` is the latest clear one.
+    """
+    unmoved = Frame.of(picture, last.sampler)
+    if _is_still(unmoved, last) and _is_still(unmoved, first, slack=2):
+        return unmoved
+    # A chequered pattern also lines up one square along the diagonal, so the whole view decides.
+    best, likeness = unmoved, _likeness(unmoved, last)
+    for frame in _guesses(picture, unmoved, last):
+        frame = _aligned(picture, frame, first, last)
+        if (alike := _likeness(frame, last)) > likeness - 0.01:
+            best, likeness = frame, alike
+        if likeness > _WELL_ALIGNED:
+            break
+    return _with_new_viewpoint(picture, best) if likeness > _SAME_BOARD else None
+
+
+def _guesses(picture: np.ndarray, unmoved: Frame, last: Frame) -> Iterator[Frame]:
+    """Where the board may be, cheapest first."""
+    yield unmoved
+    sampler = last.sampler
+    yield Frame.of(picture, sampler.on(_slid(picture, last)))
+    for grid in find_grids(picture)[:2]:
+        turns = [grid.turned(quarters) for quarters in range(4)]
+        nearest = min(turns, key=lambda g: np.abs(_spokes(g) - _spokes(sampler.grid)).sum())
+        yield Frame.of(picture, sampler.on(nearest))
+
+
+def _spokes(grid: Grid) -> np.ndarray:
+    spokes = grid.corners - grid.corners.mean(axis=0)
+    return spokes / np.linalg.norm(spokes)
+
+
+def _pattern(plane: np.ndarray, cell: int) -> np.ndarray:
+    grey = cv2.cvtColor(plane, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    window = (2 * cell, 2 * cell)
+    detail = cv2.GaussianBlur(grey, (3, 3), 0) - cv2.blur(grey, window)
+    strength = cv2.blur(abs(detail), window)
+    detail /= strength + 0.25 * float(strength.mean()) + 0.5
+    return cv2.convertScaleAbs(detail.clip(-2.5, 2.5), alpha=50, beta=128)
+
+
+def _likeness(frame: Frame, other: Frame) -> float:
+    a, b = (f.pattern.ravel().astype(np.float32) - 128 for f in (frame, other))
+    return float(a @ b / (np.sqrt((a @ a) * (b @ b)) + 1))
+
+
+def _track(frame: Frame, key: Frame, levels: int) -> tuple[np.ndarray, np.ndarray]:
+    """The corners of `key`'s squares that can be followed, and where they are in `frame`."""
+    stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
+    moved, found, error = cv2.calcOpticalFlowPyrLK(
+        key.pattern, frame.pattern, _LATTICE, None, winSize=(11, 11), maxLevel=levels, criteria=stop
+    )
+    good = (found.ravel() == 1) & (error.ravel() < 18)
+    return _LATTICE[good], moved[good]
+
+
+def _is_still(frame: Frame, key: Frame, slack: float = 1) -> bool:
+    before, after = _track(frame, key, 0)
+    still = np.linalg.norm(after - before, axis=1) < _STILL * slack
+    if still.sum() < max(_FEWEST_CORNERS, 0.5 * len(before)):
+        return False
+    # The corners around the point that a board has turned about are still too.
+    return bool(np.ptp(before[still], axis=0).min() >= 4 * CELL)
+
+
+def _aligned(picture: np.ndarray, frame: Frame, first: Frame, last: Frame) -> Frame:
+    for keys, levels, tolerance in (((last,), 1, 1.0), ((first, last), 0, 0.6)):
+        for key in keys:
+            before, after = _track(frame, key, levels)
+            if len(before) < _FEWEST_CORNERS:
+                continue
+            shift, agree = cv2.findHomography(before, after, cv2.RANSAC, tolerance, maxIters=200)
+            needed = _FEWEST_CORNERS if key is last else 2 * _FEWEST_CORNERS
+            if shift is not None and agree.sum() >= needed:
+                sampler = frame.sampler
+                on_board = sampler.to_board @ shift @ np.linalg.inv(sampler.to_board)
+                grid = Grid(sampler.grid.matrix @ on_board, sampler.grid.bend)
+                if grid.is_plausible:
+                    frame = Frame.of(picture, sampler.on(grid))
+                break
+    return frame
+
+
+def _slid(picture: np.ndarray, last: Frame) -> Grid:
+    """The last grid, slid by up to a few squares to where the board now matches best."""
+    grid, to_board = last.sampler.grid, last.sampler.to_board
+    pad, zoom = _SLIDE_REACH * CELL, CELL / _SLIDE_CELL
+    side = len(last.pattern) + 2 * pad
+    wide = cv2.warpPerspective(
+        picture,
+        grid.matrix @ to_board @ _translation(-pad, -pad),
+        (side, side),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+    )
+    now, before = (
+        _pattern(
+            cv2.resize(p, None, fx=1 / zoom, fy=1 / zoom, interpolation=cv2.INTER_AREA), _SLIDE_CELL
+        )
+        for p in (wide, last.view[0])
+    )
+    x, y = cv2.minMaxLoc(cv2.matchTemplate(now, before, cv2.TM_CCOEFF_NORMED))[3]
+    slide = to_board @ _translation(x * zoom - pad, y * zoom - pad) @ np.linalg.inv(to_board)
+    return Grid(grid.matrix @ slide, grid.bend)
+
+
+def _translation(x: float, y: float) -> np.ndarray:
+    return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
+
+
+def _with_new_viewpoint(picture: np.ndarray, frame: Frame) -> Frame:
+    """Small changes in the camera's apparent place are noise, and would shift every piece's top."""
+    sampler = frame.sampler
+    camera = camera_position(sampler.grid, (picture.shape[1], picture.shape[0]))
+    old, new = (c - np.array([4, 4, 0]) for c in (sampler.camera, camera))
+    if old @ new > np.cos(_NEW_VIEWPOINT) * np.linalg.norm(old) * np.linalg.norm(new):
+        return frame
+    return Frame.of(picture, Sampler(sampler.grid, camera, sampler.side))

@@ -1,0 +1,109 @@
+"""Finds the board in a game's first picture, which side is White's, and whether all is in place."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import chess
+import numpy as np
+
+from tracker.evidence import BLACK, EMPTY, WHITE, Evidence
+from vision.finder import find_grids
+from vision.grid import Grid
+from vision.squares import read_squares
+from vision.view import Sampler, camera_position, facing, normalised
+
+Trouble = Literal["no board", "out of view", "wrong position"]
+
+_CENTRES = np.array([[s % 8 + 0.5, s // 8 + 0.5] for s in range(64)])
+_SQUARES = np.arange(64)
+_RANK_COST = 6.0
+"""How much better the pieces must fit each next of the finder's placements, in log likelihood."""
+_SURELY_NOT = 0.03
+_MOST_MISPLACED = 4
+_MOST_MISREAD = 10
+_MOST_PLIES = 8
+_MOST_NAMED = 6
+
+
+class NotFound(Exception):
+    def __init__(self, kind: Trouble, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+@dataclass(frozen=True, eq=False)
+class Location:
+    sampler: Sampler
+    misplaced: tuple[chess.Square, ...]
+    """The few squares that plainly do not hold what they should."""
+
+
+def locate(
+    picture: np.ndarray, board: chess.BaseBoard, given: Grid | None = None, plies: int = 0
+) -> Location:
+    """The board, at most `plies` on from this position, at `given` if that is known.
+
+    Raises NotFound.
+    """
+    expected = np.full(64, EMPTY)
+    for square, piece in board.piece_map().items():
+        expected[square] = WHITE if piece.color else BLACK
+    options = []
+    for rank, grid in enumerate([given] if given else find_grids(picture)):
+        seen = _look(picture, grid)
+        for quarters in range(1 if given else 4):
+            order = np.rot90(_SQUARES.reshape(8, 8), quarters).ravel()
+            agreement = seen.content[order, expected]
+            agreement += (1 - agreement) * seen.hidden[order]
+            fit = np.log(agreement + 0.02).sum() - _RANK_COST * rank
+            options.append((fit, grid.turned(quarters) if quarters else grid, agreement, seen))
+    if not options:
+        raise NotFound(
+            "no board",
+            "No chessboard is in view. Aim the camera at the whole board, in good light.",
+        )
+    _, grid, agreement, seen = max(options, key=lambda option: option[0])
+    _check_in_view(picture, grid)
+    if seen.hidden.mean() > 0.4:
+        raise NotFound("out of view", "Something covers the board. Keep hands clear of it.")
+    misplaced = tuple(np.flatnonzero(agreement < _SURELY_NOT).tolist())
+    allowed = _MOST_MISPLACED + 2 * min(plies, _MOST_PLIES)
+    if len(misplaced) > allowed or (agreement < 0.3).sum() > allowed + _MOST_MISREAD:
+        doubted = np.argsort(agreement)[: (agreement < 0.3).sum()].tolist()
+        raise NotFound("wrong position", describe_misplaced(tuple(doubted), given is not None))
+    return Location(_sampler(picture, grid), misplaced)
+
+
+def describe_misplaced(squares: tuple[chess.Square, ...], corners_given: bool = False) -> str:
+    names = ", ".join(sorted(map(chess.square_name, squares[:_MOST_NAMED])))
+    more = f" and {len(squares) - _MOST_NAMED} more" if len(squares) > _MOST_NAMED else ""
+    corners = ", or check that the corners are in the order a1, h1, h8, a8" if corners_given else ""
+    return (
+        f"The pieces are not in the start position (see {names}{more}). "
+        f"Set them up, or give the position as a FEN{corners}."
+    )
+
+
+def _sampler(picture: np.ndarray, grid: Grid) -> Sampler:
+    camera = camera_position(grid, (picture.shape[1], picture.shape[0]))
+    return Sampler(grid, camera, facing(camera))
+
+
+def _look(picture: np.ndarray, grid: Grid) -> Evidence:
+    sampler = _sampler(picture, grid)
+    return read_squares(normalised(sampler.view(picture)), None, sampler.side, 0)
+
+
+def outside(picture: np.ndarray, grid: Grid) -> np.ndarray:
+    """For each square, whether its middle is beyond the picture's edge."""
+    x, y = grid.project(_CENTRES).T
+    return (x < 0) | (y < 0) | (x >= picture.shape[1]) | (y >= picture.shape[0])
+
+
+def _check_in_view(picture: np.ndarray, grid: Grid) -> None:
+    if missing := int(outside(picture, grid).sum()):
+        raise NotFound(
+            "out of view",
+            f"The board is partly out of view ({missing} of its squares). "
+            "Move the camera back, or turn it, until all four corners show.",
+        )

@@ -1,0 +1,29 @@
+"""A view becomes evidence about each square."""
+
+import numpy as np
+
+from tracker.evidence import Evidence
+from vision import network
+from vision.view import squares_in_view
+
+_CHANGE_PRIOR = np.log(0.05 / 0.95)
+"""The log odds of a square's having changed, in the training pictures."""
+
+
+def read_squares(planes: np.ndarray, before: np.ndarray | None, side: int, since: int) -> Evidence:
+    """From a normalised view, and the one of `since` pictures ago if there is one."""
+    logits = np.empty((64, network.OUTPUTS))
+    cells = network.logits(planes, planes if before is None else before)
+    logits[squares_in_view(side).ravel()] = cells.reshape(64, -1).clip(-30, 30)
+    return Evidence(
+        content=_softmax(logits[:, network.CONTENT]),
+        change=logits[:, network.CHANGED] - _CHANGE_PRIOR,
+        hidden=1 / (1 + np.exp(-logits[:, network.HIDDEN])),
+        kind=_softmax(logits[:, network.KIND]),
+        since=0 if before is None else since,
+    )
+
+
+def _softmax(logits: np.ndarray) -> np.ndarray:
+    odds = np.exp(logits)
+    return odds / odds.sum(axis=1, keepdims=True)

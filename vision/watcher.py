@@ -1,0 +1,85 @@
+"""Watches one board through a game's pictures."""
+
+import dataclasses
+from dataclasses import dataclass
+
+import numpy as np
+
+from tracker.evidence import Evidence
+from vision.following import Frame, follow
+from vision.grid import Grid
+from vision.locating import outside
+from vision.squares import read_squares
+from vision.view import Sampler, normalised
+
+_ARM = 0.8
+"""How many squares' worth must be hidden for a picture not to count as clear."""
+_LONGEST_LOOK_BACK = 3
+
+
+@dataclass(frozen=True, eq=False)
+class _Reference:
+    frame: Frame
+    planes: np.ndarray
+    hidden: float
+    number: int
+
+
+def is_clear(evidence: Evidence) -> bool:
+    return _hidden(evidence) < _ARM
+
+
+def _hidden(evidence: Evidence) -> float:
+    return float(evidence.hidden[evidence.hidden > 0.3].sum())
+
+
+class Watcher:
+    """Turns each picture into evidence, measuring change from the last picture with no arm in it."""
+
+    def __init__(self, picture: np.ndarray, sampler: Sampler) -> None:
+        self._first = Frame.of(picture, sampler)
+        planes = normalised(self._first.view)
+        self.first_evidence = read_squares(planes, None, sampler.side, 0)
+        self._reference = _Reference(self._first, planes, _hidden(self.first_evidence), 0)
+        self._latest = self._reference
+        self._count = 1
+
+    @property
+    def sampler(self) -> Sampler:
+        """That of the last picture in which the board was seen."""
+        return self._latest.frame.sampler
+
+    @property
+    def grid(self) -> Grid:
+        return self.sampler.grid
+
+    def see(self, picture: np.ndarray | None) -> Evidence | None:
+        """The next picture's evidence; None if it is missing or shows no board."""
+        seen = None if picture is None else self._read(picture, self._reference)
+        self._count += 1
+        if seen is None:
+            return None
+        evidence, self._latest = seen
+        old = self._reference
+        overdue = self._latest.number - old.number >= _LONGEST_LOOK_BACK
+        if self._latest.hidden < old.hidden + _ARM or overdue:
+            self._reference = self._latest
+        return evidence
+
+    def peek(self, picture: np.ndarray) -> Evidence | None:
+        """Evidence with change measured from the latest picture seen. Nothing is remembered."""
+        seen = self._read(picture, self._latest)
+        return seen[0] if seen else None
+
+    def _read(
+        self, picture: np.ndarray, reference: _Reference
+    ) -> tuple[Evidence, _Reference] | None:
+        frame = follow(picture, self._first, reference.frame)
+        if frame is None:
+            return None
+        planes = normalised(frame.view)
+        since = self._count - reference.number
+        evidence = read_squares(planes, reference.planes, frame.sampler.side, since)
+        latest = _Reference(frame, planes, _hidden(evidence), self._count)
+        hidden = np.maximum(evidence.hidden, outside(picture, frame.sampler.grid))
+        return dataclasses.replace(evidence, hidden=hidden), latest
