@@ -14,7 +14,7 @@ RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
 _FARTHEST_CORNER = 100_000
 _SMALLEST_BOARD = 48
 _CORNERS_HELP = "Give x,y of the playing area's outer corners at a1, h1, h8 and a8, in that order."
-_HARMLESS = chess.Status.BAD_CASTLING_RIGHTS | chess.Status.INVALID_EP_SQUARE
+_HARMLESS = chess.Status.INVALID_CASTLING_RIGHTS | chess.Status.INVALID_EP_SQUARE
 
 
 def parse_corners(text: str) -> Corners:

@@ -34,7 +34,7 @@ def _hidden(evidence: Evidence) -> float:
 
 
 class Watcher:
-    """Turns each picture into evidence, measuring change from the last picture with no arm in it."""
+    """Turns each picture into evidence, measuring change from the last one with no arm in it."""
 
     def __init__(self, picture: np.ndarray, sampler: Sampler) -> None:
         self._first = Frame.of(picture, sampler)
