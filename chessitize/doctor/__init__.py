@@ -1,0 +1,1 @@
+"""The checks that `chessitize doctor` runs."""
