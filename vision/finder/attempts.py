@@ -18,9 +18,8 @@ def attempts(view: View) -> Iterator[list[Lattice]]:
         size = np.maximum(view.size // squeeze, 1)
         image = prepare(cv2.resize(view.levels[0], size.tolist(), interpolation=cv2.INTER_AREA))
         levels = [cv2.GaussianBlur(level, (0, 0), BLUR) for level in halvings(image)]
-        lattices = sorted(
-            grow_lattices(levels[0], *find_saddles(levels)), key=lambda x: -len(x.nodes)
-        )
+        grown = grow_lattices(levels[0], *find_saddles(levels))
+        lattices = sorted(grown, key=Lattice.count_edges, reverse=True)
         yield [lattice.mapped(rescaling(view.size / size)) for lattice in lattices]
 
 

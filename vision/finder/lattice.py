@@ -21,6 +21,10 @@ class Lattice:
     points: np.ndarray
     matrix: np.ndarray
 
+    def count_edges(self) -> int:
+        """The pairs of neighbouring nodes. A lattice that grew by chance has gaps."""
+        return int((squared_distances(self.nodes, self.nodes) == 1).sum()) // 2
+
     def mapped(self, matrix: np.ndarray) -> "Lattice":
         return Lattice(self.nodes, transform(matrix, self.points), matrix @ self.matrix)
 

@@ -16,9 +16,10 @@ from vision.grid import OUTLINE, Grid, transform
 MAX_GRIDS = 4
 MAX_LATTICES = 3
 MAX_SHIFT = 3  # squares, from the middle of a lattice to the middle of the board
-MIN_SUPPORT, SURE_SUPPORT = 40.0, 60.0
+MIN_SUPPORT, SURE_SUPPORT = 35.0, 60.0
 CLOSE_MERIT = 15.0
 MIN_SIGHTINGS = 30
+MIN_SQUARE = 5  # pixels of the view, across a middle square's narrower way
 MIN_CRISPNESS = 33.0
 MAX_MOVE = 0.65  # squares, of a corner that is being refined
 
@@ -74,15 +75,15 @@ def _rough_candidates(view: View, lattices: list[Lattice]) -> list[Candidate]:
 
 
 def _best(candidates: list[Candidate], least_support: float = MIN_SUPPORT) -> list[Candidate]:
-    """The few distinct ones that are nearly as good as the best."""
-    supported = (c for c in candidates if c.support >= least_support and _is_in_front(c.grid))
+    """The few distinct ones that are nearly as good as the best, if any has enough support."""
+    supported = (c for c in candidates if c.support > least_support * 0.7 and _is_plausible(c.grid))
     kept: list[Candidate] = []
     for candidate in sorted(supported, key=lambda c: -c.merit):
         if kept and (len(kept) == MAX_GRIDS or candidate.merit < kept[0].merit - CLOSE_MERIT):
             break
         if not any(_is_same(candidate.grid, other.grid) for other in kept):
             kept.append(candidate)
-    return kept
+    return kept if any(c.support >= least_support for c in kept) else []
 
 
 def _placements(view: View, lattice: Lattice) -> list[Candidate]:
@@ -117,10 +118,13 @@ def _judged(view: View, grid: Grid) -> Candidate:
     return Candidate(grid, support.item() * is_board, merit.item())
 
 
-def _is_in_front(grid: Grid) -> bool:
-    """The board is wholly before the camera, and seen from above."""
+def _is_plausible(grid: Grid) -> bool:
+    """The board is wholly before the camera, seen from above, and not too thin to judge."""
     depths = OUTLINE @ grid.matrix[2, :2] + grid.matrix[2, 2]
-    return bool((depths * np.linalg.det(grid.matrix) < 0).all())
+    if not (depths * np.linalg.det(grid.matrix) < 0).all():
+        return False
+    sides = np.diff(grid.project(np.array([[4, 5], [4, 4], [5, 4.0]])), axis=0)
+    return bool(abs(np.linalg.det(sides)) > MIN_SQUARE * np.linalg.norm(sides, axis=1).max())
 
 
 def _is_in_view(view: View, grid: Grid) -> bool:
