@@ -12,7 +12,7 @@ from tracker.lattice import Kings
 from tracker.line import CONTENT_OF_CODE, Line, code, codes_of
 
 CENTRE = (chess.D4, chess.E4, chess.D5, chess.E5)
-_KINGS = code(chess.KING, chess.WHITE), code(chess.KING, chess.BLACK)
+KINGS = code(chess.KING, chess.WHITE), code(chess.KING, chess.BLACK)
 _START = CONTENT_OF_CODE[codes_of(chess.BaseBoard())]
 _CANDIDATES = 3
 
@@ -24,7 +24,7 @@ def illegal_moves(line: Line, table: np.ndarray) -> Iterator[Line]:
     for source in np.argsort(-leaving)[:_CANDIDATES].tolist():
         if leaving[source] <= 0:
             return
-        landing = np.where(np.isin(line.codes, _KINGS), -np.inf, table[:, line.codes[source]] - now)
+        landing = np.where(np.isin(line.codes, KINGS), -np.inf, table[:, line.codes[source]] - now)
         for target in np.argsort(-landing)[:_CANDIDATES].tolist():
             move, promoting = chess.Move(source, target), chess.Move(source, target, chess.QUEEN)
             if landing[target] > 0 and not any(map(line.board.is_legal, (move, promoting))):
@@ -33,10 +33,10 @@ def illegal_moves(line: Line, table: np.ndarray) -> Iterator[Line]:
 
 def kings_in_the_centre(line: Line) -> Iterator[Kings]:
     """Each way of showing a result: both on light squares, both on dark, or one on each."""
-    without = np.where(np.isin(line.codes, _KINGS), 0, line.codes).astype(np.uint8)
+    without = np.where(np.isin(line.codes, KINGS), 0, line.codes).astype(np.uint8)
     for squares in itertools.permutations(CENTRE, 2):
         codes = without.copy()
-        codes[list(squares)] = _KINGS
+        codes[list(squares)] = KINGS
         on_light = sum(square in (chess.E4, chess.D5) for square in squares)
         yield Kings(codes, ("0-1", "1/2-1/2", "1-0")[on_light])
 

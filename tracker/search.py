@@ -12,10 +12,12 @@ import numpy as np
 from tracker import habits
 from tracker.fit import SQUARES, Fit, score
 from tracker.lattice import Node, Step
-from tracker.line import CONTENT_OF_CODE, Line
-from tracker.oddities import illegal_moves, kings_in_the_centre
+from tracker.line import CODES, CONTENT_OF_CODE, Line
+from tracker.oddities import CENTRE, KINGS, illegal_moves, kings_in_the_centre
 
 _BITS = 1 << np.arange(64, dtype=np.uint64)
+_IS_KING = np.isin(np.arange(CODES), KINGS)
+_IS_CENTRE = np.isin(SQUARES, CENTRE)
 _AFTER_TAKEBACK = (0.0, -0.5, -2.0)
 _PLAINLY_NOT = -8.0
 """The score of a change that both a square's content and its stillness deny."""
@@ -43,6 +45,15 @@ class _Branch:
     replaced: chess.Move | None = None
     """The first ply taken back. To play it again would be no takeback."""
 
+    @functools.cached_property
+    def best(self) -> np.ndarray:
+        return self.table.max(axis=1)
+
+    @functools.cached_property
+    def regrets(self) -> np.ndarray:
+        """How far each square of `source`'s position falls short of the best score."""
+        return self.best - self.table[SQUARES, self.source.codes]
+
 
 class Search:
     """Finds the steps from some nodes to one picture."""
@@ -54,6 +65,9 @@ class Search:
         self._queue: list[tuple[float, int, Callable[[], None]]] = []
         self._order = itertools.count()
         self._expansions = 0
+        # Anything but a single ply is only tried if it could come near the lead. If that leaves
+        # out the truth, the next picture's search starts a little further back and finds it.
+        self._reluctance = effort.margin * 0.55
 
     def start_from(self, node: Node, occasion: habits.Occasion) -> None:
         table = self._table(node)
@@ -67,7 +81,7 @@ class Search:
         counts = (0.0,) if node.line.ending else occasion.plies(node)
         branch = _Branch(node, table, 0, counts)
         self._root(branch, node.line, 0.0)
-        best = node.score + float(table.max(axis=1).sum())
+        best = node.score + float(branch.best.sum()) - self._reluctance
         self._later(best + habits.TAKEBACK[1], functools.partial(self._take_back, node, table))
         self._later(best + habits.ILLEGAL, functools.partial(self._break_rules, node, table))
 
@@ -125,15 +139,16 @@ class Search:
             self._put_kings(branch, line_at(i), float(priors[i]))
 
         jobs = [(totals + branch.counts[depth], stop)]
-        gains = branch.table.max(axis=1) - cells
+        # Later plies may mend what the picture asked for, but not a square left for no reason.
+        gains = branch.best - cells
+        gains = np.where(positions == 0, np.minimum(gains, branch.regrets), gains)
         if depth + 1 < len(branch.counts):
             turn = board.turn ^ (depth > 0)
             further = _most_gained(branch, depth, turn, board, positions, cells, gains)
-            jobs.append((totals + further, play_on))
+            jobs.append((totals + further - self._reluctance * (depth > 0 or branch.undone > 0), play_on))
         if depth <= 1 and not branch.undone:
-            moved = (positions % 6 == 0) & (positions > 0)
-            moved[:, [chess.D4, chess.E4, chess.D5, chess.E5]] = True
-            jobs.append((totals + (gains * moved).sum(axis=1) + habits.KINGS, put_kings))
+            kings = (gains * (_IS_KING[positions] | _IS_CENTRE)).sum(axis=1) + habits.KINGS
+            jobs.append((totals + kings - self._reluctance, put_kings))
         for hopes, job in jobs:
             for i in np.flatnonzero(hopes >= self._floor).tolist():
                 self._later(float(hopes[i]), functools.partial(job, i))

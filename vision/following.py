@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.finder import find_grids
 from vision.grid import Grid
-from vision.view import CELL, MARGIN, Sampler, camera_position
+from vision.view import CELL, LOWEST_CAMERA, MARGIN, Sampler, camera_position
 
 _LATTICE = (np.mgrid[0:9, 0:9].reshape(2, -1).T * CELL + MARGIN - 0.5).astype(np.float32)
 _STILL = 0.25
@@ -51,7 +51,7 @@ def follow(picture: np.ndarray, first: Frame, last: Frame) -> Frame | None:
             best, likeness = frame, alike
         if likeness > _WELL_ALIGNED:
             break
-    return _with_new_viewpoint(picture, best) if likeness > _SAME_BOARD else None
+    return _with_new_viewpoint(picture, best, first) if likeness > _SAME_BOARD else None
 
 
 def _guesses(picture: np.ndarray, unmoved: Frame, last: Frame) -> Iterator[Frame]:
@@ -147,10 +147,11 @@ def _translation(x: float, y: float) -> np.ndarray:
     return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
 
 
-def _with_new_viewpoint(picture: np.ndarray, frame: Frame) -> Frame:
+def _with_new_viewpoint(picture: np.ndarray, frame: Frame, first: Frame) -> Frame:
     """Small changes in the camera's apparent place are noise, and would shift every piece's top."""
-    sampler = frame.sampler
-    camera = camera_position(sampler.grid, (picture.shape[1], picture.shape[0]))
+    sampler, size = frame.sampler, (picture.shape[1], picture.shape[0])
+    travel = camera_position(sampler.grid, size) - camera_position(first.sampler.grid, size)
+    camera = np.maximum(first.sampler.camera + travel, [-np.inf, -np.inf, LOWEST_CAMERA])
     old, new = (c - np.array([4, 4, 0]) for c in (sampler.camera, camera))
     if old @ new > np.cos(_NEW_VIEWPOINT) * np.linalg.norm(old) * np.linalg.norm(new):
         return frame

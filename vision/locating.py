@@ -45,9 +45,7 @@ def locate(
 
     Raises NotFound.
     """
-    expected = np.full(64, EMPTY)
-    for square, piece in board.piece_map().items():
-        expected[square] = WHITE if piece.color else BLACK
+    expected = _contents(board)
     options = []
     for rank, grid in enumerate([given] if given else find_grids(picture)):
         seen = _look(picture, grid)
@@ -71,7 +69,10 @@ def locate(
     if len(misplaced) > allowed or (agreement < 0.3).sum() > allowed + _MOST_MISREAD:
         doubted = np.argsort(agreement)[: (agreement < 0.3).sum()].tolist()
         raise NotFound("wrong position", describe_misplaced(tuple(doubted), given is not None))
-    return Location(_sampler(picture, grid), misplaced)
+    sampler = _sampler(picture, grid)
+    if _is_straightened(picture, grid):
+        sampler = _best_viewpoint(picture, sampler, board)
+    return Location(sampler, misplaced)
 
 
 def describe_misplaced(squares: tuple[chess.Square, ...], corners_given: bool = False) -> str:
@@ -87,6 +88,35 @@ def describe_misplaced(squares: tuple[chess.Square, ...], corners_given: bool = 
 def _sampler(picture: np.ndarray, grid: Grid) -> Sampler:
     camera = camera_position(grid, (picture.shape[1], picture.shape[0]))
     return Sampler(grid, camera, facing(camera))
+
+
+def _is_straightened(picture: np.ndarray, grid: Grid) -> bool:
+    """Whether the picture was warped to a square board before we got it, losing the pose."""
+    sides = np.linalg.norm(grid.corners - np.roll(grid.corners, 1, axis=0), axis=1)
+    return bool(sides.min() > 0.94 * sides.max() and sides.min() > 0.75 * max(picture.shape[:2]))
+
+
+def _best_viewpoint(picture: np.ndarray, sampler: Sampler, board: chess.BaseBoard) -> Sampler:
+    """The camera place, of a few, from which the known pieces are best recognised."""
+    kinds = {square: piece.piece_type - 1 for square, piece in board.piece_map().items()}
+    expected = _contents(board)
+
+    def fit(option: Sampler) -> float:
+        seen = read_squares(normalised(option.view(picture)), None, option.side, 0)
+        content, kind = seen.content[_SQUARES, expected], seen.kind[list(kinds), list(kinds.values())]
+        return float(np.log(content + 0.01).sum() + np.log(kind + 0.02).sum())
+
+    bearings = np.arange(8) * np.pi / 4 + 0.01
+    cameras = [(4, 4, 14), *((4 + 6 * np.cos(b), 4 + 6 * np.sin(b), 12.5) for b in bearings)]
+    options = [Sampler(sampler.grid, np.array(c, float), facing(np.array(c))) for c in cameras]
+    return max(options, key=fit)
+
+
+def _contents(board: chess.BaseBoard) -> np.ndarray:
+    contents = np.full(64, EMPTY)
+    for square, piece in board.piece_map().items():
+        contents[square] = WHITE if piece.color else BLACK
+    return contents
 
 
 def _look(picture: np.ndarray, grid: Grid) -> Evidence:

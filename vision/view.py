@@ -19,7 +19,7 @@ MARGIN = CELL // 2
 SIDE = 8 * CELL + 2 * MARGIN
 _OVERSAMPLING = 2
 _MESH_STEP = 8
-_LOWEST_CAMERA = 2.5
+LOWEST_CAMERA = 2.5
 
 
 def camera_position(grid: Grid, size: tuple[int, int]) -> np.ndarray:
@@ -39,7 +39,7 @@ def camera_position(grid: Grid, size: tuple[int, int]) -> np.ndarray:
     left, _, right = np.linalg.svd(pose[:, :2], full_matrices=False)
     x, y = (left @ right).T
     offset = -np.array([x, y, np.cross(x, y)]) @ (pose @ [4, 4, 1])
-    return np.array([4 + offset[0], 4 + offset[1], max(abs(offset[2]), _LOWEST_CAMERA)])
+    return np.array([4 + offset[0], 4 + offset[1], max(abs(offset[2]), LOWEST_CAMERA)])
 
 
 def facing(camera: np.ndarray) -> int:
