@@ -14,17 +14,19 @@ TAKEBACK = (0.0, -7.0, -7.5, -9.0, -9.0)
 """By the number of plies taken back."""
 ILLEGAL = -15.0
 OUT_OF_TURN = -5.0
-KINGS = -7.0
+KINGS = -8.5
 UNEXPLAINED = -22.0
 STILL_UNEXPLAINED = -15.0
+CLEARED = -11.0
+"""For a picture that looks as if the pieces were swept away or set up again."""
 GAME_OVER = 2.0
 """For a line that ends by the rules just where the pictures end."""
 RESULT_AGREES = 2.0
 RESULT_DISAGREES = -12.0
 
-_ONE_DUE = (-3.0, 0.0, -2.5, -5.0, -5.5)
-_NONE_DUE = (0.0, -2.0, -1.0, -5.0, -5.0)
-_ANY_TIME = (0.0, 0.0, -2.0, -4.0, -5.0)
+_ONE_DUE = (-3.0, 0.0, -2.5, -5.0, -5.5, -6.0, -6.5)
+_NONE_DUE = (0.0, -2.0, -1.0, -5.0, -5.0, -6.0, -6.5)
+_ANY_TIME = (0.0, 0.0, -2.0, -4.0, -5.0, -6.0, -6.5)
 _MOST_PLIES = 8
 
 
@@ -41,12 +43,12 @@ class Occasion:
     pressed: bool = True
     mover: chess.Color | None = None
 
-    def plies(self, node: Node) -> tuple[float, ...]:
-        """The log probability of each number of new plies, from none up."""
+    def plies(self, node: Node, most: int) -> tuple[float, ...]:
+        """The log probability of each number of new plies, from none up to about `most`."""
         if 0 < node.unexplained <= _MOST_PLIES:
-            most = min(4 + node.unexplained, _MOST_PLIES)
+            most = min(most + node.unexplained, _MOST_PLIES)
             due = node.unexplained + 1 if self.pressed else 1
             return tuple(-min(1.2 * abs(count - due), 3.0 + count / 2) for count in range(most + 1))
         if not self.pressed:
-            return _ANY_TIME
-        return _NONE_DUE if self.mover == (not node.line.board.turn) else _ONE_DUE
+            return _ANY_TIME[: most + 1]
+        return (_NONE_DUE if self.mover == (not node.line.board.turn) else _ONE_DUE)[: most + 1]

@@ -10,11 +10,14 @@ from tracker.evidence import EMPTY, Evidence
 from tracker.fit import SQUARES
 from tracker.lattice import Kings
 from tracker.line import CONTENT_OF_CODE, Line, code, codes_of
+from tracker.reading import Ending
 
 CENTRE = (chess.D4, chess.E4, chess.D5, chess.E5)
 KINGS = code(chess.KING, chess.WHITE), code(chess.KING, chess.BLACK)
 _START = CONTENT_OF_CODE[codes_of(chess.BaseBoard())]
+_TURNS = [np.rot90(SQUARES.reshape(8, 8), quarters).ravel() for quarters in range(4)]
 _CANDIDATES = 3
+_MISREAD = 6
 
 
 def illegal_moves(line: Line, table: np.ndarray) -> Iterator[Line]:
@@ -41,21 +44,26 @@ def kings_in_the_centre(line: Line) -> Iterator[Kings]:
         yield Kings(codes, ("0-1", "1/2-1/2", "1-0")[on_light])
 
 
-def looks_swept(evidence: Evidence, codes: np.ndarray) -> bool:
-    """Whether most of this position's pieces have left their squares, and many the board."""
+def clearing(evidence: Evidence, codes: np.ndarray) -> Ending | None:
+    """Whether the picture shows this position's pieces set up again, or swept away."""
     visible = evidence.hidden < 0.5
+    seen = evidence.content.argmax(axis=1)
+    differs = seen != CONTENT_OF_CODE[codes]
+    from_start = (seen[start_squares(evidence)] != _START).sum()
+    if from_start <= _MISREAD and from_start + 2 < differs.sum():
+        return Ending.SET_UP
     stood = visible & (codes > 0)
-    seen = evidence.content.argmax(axis=1)
-    staying = (seen == CONTENT_OF_CODE[codes])[stood].sum()
     left = (seen != EMPTY)[visible].sum()
-    return bool(visible.sum() >= 40 and staying <= 0.5 * stood.sum() and left < 0.75 * stood.sum())
-
-
-def start_squares(evidence: Evidence) -> np.ndarray | None:
-    """If the pieces are set up, on any side, the order of squares that puts White on rank 1."""
-    seen = evidence.content.argmax(axis=1)
-    for quarters in range(4):
-        order = np.rot90(SQUARES.reshape(8, 8), quarters).ravel()
-        if (seen[order] != _START).sum() <= 5:
-            return order
+    if (
+        visible.sum() >= 40
+        and differs[stood].sum() > 0.5 * stood.sum()
+        and left < 0.75 * stood.sum()
+    ):
+        return Ending.SWEPT
     return None
+
+
+def start_squares(evidence: Evidence) -> np.ndarray:
+    """Of the board's four turns, the order of squares that looks most like the start position."""
+    seen = evidence.content.argmax(axis=1)
+    return min(_TURNS, key=lambda order: int((seen[order] != _START).sum()))

@@ -31,6 +31,8 @@ class Effort:
     """The most hypotheses kept."""
     expansions: int
     """The most positions whose moves are tried, for one picture."""
+    plies: int
+    """The most plies from one picture to the next."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,16 +71,16 @@ class Search:
         # out the truth, the next picture's search starts a little further back and finds it.
         self._reluctance = effort.margin * 0.55
 
-    def start_from(self, node: Node, occasion: habits.Occasion) -> None:
+    def start_from(self, node: Node, occasion: habits.Occasion, *, cleared: bool) -> None:
         table = self._table(node)
         cost = habits.STILL_UNEXPLAINED if node.unexplained else habits.UNEXPLAINED
-        cost += self._usual_fit
+        cost = (habits.CLEARED if cleared else cost) + self._usual_fit
         self._keep(Step(node, node.line, cost, unexplained=True, kings=node.kings))
         if node.kings:
             fit = score(table, node.codes)
             self._keep(Step(node, node.line, fit - 1, fit, kings=node.kings))
             return
-        counts = (0.0,) if node.line.ending else occasion.plies(node)
+        counts = (0.0,) if node.line.ending else occasion.plies(node, self._effort.plies)
         branch = _Branch(node, table, 0, counts)
         self._root(branch, node.line, 0.0)
         best = node.score + float(branch.best.sum()) - self._reluctance
@@ -136,7 +138,9 @@ class Search:
             self._expand(branch, depth, line_at(i), float(priors[i]))
 
         def put_kings(i: int) -> None:
-            self._put_kings(branch, line_at(i), float(priors[i]))
+            line = line_at(i)
+            if line.legal and not (depth and line.codes[line.move.to_square] in KINGS):
+                self._put_kings(branch, line, float(priors[i]))
 
         jobs = [(totals + branch.counts[depth], stop)]
         # Later plies may mend what the picture asked for, but not a square left for no reason.
@@ -145,7 +149,9 @@ class Search:
         if depth + 1 < len(branch.counts):
             turn = board.turn ^ (depth > 0)
             further = _most_gained(branch, depth, turn, board, positions, cells, gains)
-            jobs.append((totals + further - self._reluctance * (depth > 0 or branch.undone > 0), play_on))
+            jobs.append(
+                (totals + further - self._reluctance * (depth > 0 or branch.undone > 0), play_on)
+            )
         if depth <= 1 and not branch.undone:
             kings = (gains * (_IS_KING[positions] | _IS_CENTRE)).sum(axis=1) + habits.KINGS
             jobs.append((totals + kings - self._reluctance, put_kings))
@@ -192,7 +198,7 @@ class Search:
             self._root(_Branch(node, table, 0, (0.0, -2.5)), line, prior)
 
     def _put_kings(self, branch: _Branch, line: Line, prior: float) -> None:
-        for kings in kings_in_the_centre(line) if line.legal else ():
+        for kings in kings_in_the_centre(line):
             fit = score(branch.table, kings.codes)
             self._keep(Step(branch.source, line, prior + habits.KINGS + fit, fit, kings=kings))
 

@@ -1,23 +1,26 @@
 """The tracker: each picture extends a pruned tree of legal games."""
 
+import itertools
 import statistics
 from dataclasses import dataclass
 
 import chess
 
 from tracker import habits
+from tracker.audit import contradicted_pictures
 from tracker.evidence import Evidence
 from tracker.fit import Fit, Sight, score
 from tracker.lattice import Node, Step, prune
 from tracker.line import Line
-from tracker.oddities import start_squares
-from tracker.reading import Reading
+from tracker.oddities import clearing, start_squares
+from tracker.reading import Ending, Reading
 from tracker.search import Effort, Search
-from tracker.verdict import Shot, Verdict
+from tracker.shot import Shot
+from tracker.verdict import Verdict
 
-USUAL = Effort(margin=13, width=40, expansions=150)
-WIDE = Effort(margin=24, width=120, expansions=1200)
-LOST = Effort(margin=6, width=4, expansions=30)
+USUAL = Effort(margin=13, width=40, expansions=120, plies=4)
+WIDE = Effort(margin=24, width=120, expansions=700, plies=6)
+LOST = Effort(margin=6, width=4, expansions=30, plies=2)
 _LOOK_BACK = 10
 """How many pictures a widened search goes back."""
 _LOST_AFTER = 9
@@ -84,9 +87,9 @@ class Tracker:
         leader = self._leader
         for first in range(self._picture + 1 - leader.unexplained, self._picture + 1):
             sight = self._shots[first].sight
-            order = start_squares(sight.evidence) if sight and leader.line.length else None
-            if order is None:
+            if not sight or clearing(sight.evidence, leader.codes) is not Ending.SET_UP:
                 continue
+            order = start_squares(sight.evidence)
             tracker = Tracker()
             for shot in self._shots[first:]:
                 evidence = shot.sight.evidence.reordered(order) if shot.sight else None
@@ -140,8 +143,9 @@ class Tracker:
             if fact:
                 search.start_from_fact(nodes[0], fact.line, _plies_apart(nodes[0].line, fact.line))
             else:
+                cleared = clearing(shot.sight.evidence, nodes[0].codes) is not None
                 for node in nodes:
-                    search.start_from(node, shot.occasion)
+                    search.start_from(node, shot.occasion, cleared=cleared)
             steps = search.run()
         self._layers[picture] = prune(steps, effort.margin, effort.width)
         self._layers.pop(picture - _LOOK_BACK - 1, None)
@@ -149,7 +153,7 @@ class Tracker:
     def _usual_fit(self, leader: Node) -> float:
         """What a true position scores with this board and camera, going by recent pictures."""
         fits = []
-        for node, _ in zip(leader.ancestry(), range(2 * _LOOK_BACK), strict=False):
+        for node in itertools.islice(leader.ancestry(), 2 * _LOOK_BACK):
             if node.steps and not node.unexplained:
                 fits.append(node.steps[0].fit)
             elif not node.steps and (sight := self._shots[0].sight):
@@ -157,14 +161,16 @@ class Tracker:
         return statistics.median(fits[:7]) if fits else -5.0
 
     def _is_struggling(self, times: int) -> bool:
-        """Whether that many of the last four pictures took something odd to explain."""
-        usual, odd = self._usual_fit(self._leader), 0
-        for node, _ in zip(self._leader.ancestry(), range(4), strict=False):
-            if node.steps and self._shots[node.picture].sight:
-                odd += node.steps[0].score < usual - 12
+        """Whether the last pictures were hard to explain that many times, or contradict us."""
         leader = self._leader
-        over = leader.kings or leader.line.ending
-        return odd >= times and leader.unexplained < _LOST_AFTER and not over
+        if leader.kings or leader.line.ending or leader.unexplained >= _LOST_AFTER:
+            return False
+        usual = self._usual_fit(leader)
+        recent = list(itertools.islice(leader.ancestry(), 4))[::-1]
+        odd = sum(bool(node.steps) and node.steps[0].score < usual - 16 for node in recent)
+        if odd == 0 or odd >= times:
+            return odd > 0
+        return any(p < self._picture for p in contradicted_pictures(recent, self._shots))
 
     def _widen(self) -> None:
         self._widened_at = self._picture

@@ -1,31 +1,28 @@
 """From the lattice to one game, with the doubt that remains about each ply."""
 
+import bisect
 import dataclasses
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import chess
 
 from tracker import habits
-from tracker.fit import Sight
+from tracker.audit import contradicted_pictures
 from tracker.lattice import Node, step_probabilities
 from tracker.line import Line
-from tracker.oddities import CENTRE, looks_swept, start_squares
+from tracker.oddities import CENTRE, clearing
 from tracker.reading import Ending, Ply, Reading, Sequel
+from tracker.shot import Shot
 
 _GUESS_BELOW = 0.3
 """A last ply less likely than this is left out."""
 _CUT_SHORT = 0.5
 """The most confidence that the last ply before a problem can have."""
+_CONTRADICTED = 0.6
 _WORTH_NAMING = 0.005
-
-
-@dataclass(frozen=True)
-class Shot:
-    sight: Sight | None
-    occasion: habits.Occasion
+_NOT_SHOWN = "The pictures do not show the next move."
 
 
 class Verdict:
@@ -37,7 +34,11 @@ class Verdict:
         weights = {node: math.exp(score - scores[self.best]) for node, score in scores.items()}
         total = sum(weights.values())
         self._ends = {node: weight / total for node, weight in weights.items()}
-        self._shots, self._over = shots, over
+        self._shots = shots
+        self._longer = sum(
+            p for n, p in self._ends.items() if n.line.length > self.best.line.length
+        )
+        """The probability that more was played than the best line holds."""
         self._lines = list(self.best.line.last(self.best.line.length))[::-1]
         self.pictures = self._ply_pictures()
         """The picture in which each ply of the best line was made."""
@@ -49,7 +50,7 @@ class Verdict:
         while plies and self._is_dropped(plies, ending):
             plies.pop()
             if ending is not Ending.KINGS:
-                ending, problem = None, "The pictures do not show the next move."
+                ending, problem = None, _NOT_SHOWN
         breaks = [i for i, line in enumerate(self._lines[: len(plies)]) if not line.legal]
         sequels = tuple(
             Sequel(self._lines[start].board.fen(), tuple(plies[start + 1 : stop]))
@@ -60,9 +61,8 @@ class Verdict:
             squares = "-".join(map(chess.square_name, (move.from_square, move.to_square)))
             problem = f"Picture {picture} shows an illegal move, {squares}, which stood."
             del plies[breaks[0] :]
-        if problem and plies and not self._lines[len(plies) - 1].fixed:
-            doubted = min(plies[-1].confidence, _CUT_SHORT)
-            plies[-1] = dataclasses.replace(plies[-1], confidence=doubted)
+        if problem:
+            self._doubt(plies, len(plies) - 1, _CUT_SHORT)
         return Reading(
             fen=self.best.line.back(self.best.line.length).board.fen(),
             plies=tuple(plies),
@@ -96,12 +96,17 @@ class Verdict:
             _ply(line, picture, odds[line.length])
             for line, picture in zip(self._lines, self.pictures, strict=True)
         ]
-        if plies and not self._lines[-1].fixed:
-            longer = sum(p for node, p in self._ends.items() if node.line.length > len(plies))
-            confidence = min(plies[-1].confidence, 1 - longer)
-            plies[-1] = dataclasses.replace(plies[-1], confidence=confidence)
         self._odds = odds
+        for picture in contradicted_pictures(list(self.best.ancestry())[::-1], self._shots):
+            made = [i for i, ply in enumerate(plies) if ply.picture == picture]
+            for i in made or [bisect.bisect(self.pictures, picture) - 1]:
+                self._doubt(plies, i, _CONTRADICTED)
+        self._doubt(plies, len(plies) - 1, 1 - self._longer)
         return plies
+
+    def _doubt(self, plies: list[Ply], index: int, most: float) -> None:
+        if index >= 0 and not self._lines[index].fixed and plies[index].confidence > most:
+            plies[index] = dataclasses.replace(plies[index], confidence=max(most, 0.0))
 
     def _is_dropped(self, plies: list[Ply], ending: Ending | None) -> bool:
         """Whether the last of these is a mere guess, or the first king going to the centre."""
@@ -130,10 +135,8 @@ class Verdict:
         sights = [(n, sight) for n in self._trailing() if (sight := self._shots[n].sight)]
         pressed = 0
         for picture, sight in sights:
-            if start_squares(sight.evidence) is not None:
-                return Ending.SET_UP, picture
-            if looks_swept(sight.evidence, self.best.codes):
-                return Ending.SWEPT, picture
+            if ending := clearing(sight.evidence, self.best.codes):
+                return ending, picture
             # Clearing up takes a picture or two. More presses than that mean that play went on.
             pressed += self._shots[picture].occasion.pressed
             if pressed > 2:
@@ -141,7 +144,10 @@ class Verdict:
         return None, 0
 
     def _unreadable(self) -> str | None:
-        pictures = [n for n in self._trailing() if self._shots[n].occasion.pressed]
+        last = self.pictures[-1] if self.pictures else 0
+        pictures = [n for n in self._trailing() if n > last and self._shots[n].occasion.pressed]
+        if not pictures and self._longer > 0.5:
+            return _NOT_SHOWN
         if not pictures and self.best.unexplained < 3:
             return None
         if not pictures and not any(self._shots[n].sight for n in self._trailing()):
@@ -189,7 +195,7 @@ def _result(node: Node) -> str:
 def _ending_odds(node: Node, result: str | None) -> float:
     if _result(node) == "*":
         return 0.0
+    odds = habits.GAME_OVER if node.line.ending else 0.0
     if result in (None, "*"):
-        return habits.GAME_OVER
-    agrees = _result(node) == result
-    return habits.GAME_OVER + habits.RESULT_AGREES if agrees else habits.RESULT_DISAGREES
+        return odds
+    return odds + habits.RESULT_AGREES if _result(node) == result else habits.RESULT_DISAGREES

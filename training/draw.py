@@ -77,9 +77,11 @@ def _picture(
     scene: Scene, layout: Layout, cropped: bool, quality: int, rng: np.random.Generator
 ) -> np.ndarray:
     arm = None
-    if rng.random() < 0.14:
+    if rng.random() < 0.22:
         bearing = rng.choice([90, 270]) + rng.normal(0, 25 if rng.random() < 0.7 else 90)
-        arm = Arm((rng.uniform(-0.5, 8.5), rng.uniform(-1, 9)), bearing, int(rng.integers(10**6)))
+        arm = Arm(
+            (rng.uniform(-0.5, 8.5), rng.uniform(-1.5, 9.5)), bearing, int(rng.integers(10**6))
+        )
     shade = rng.uniform(0.1, 0.5) if rng.random() < 0.15 else 0
     picture = scene.draw(list(layout.values()), arm, shade)
     if rng.random() < 0.03:

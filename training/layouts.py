@@ -1,12 +1,11 @@
 """Arrangements of pieces to train on. They need not be legal: the network must look, not guess."""
 
-import dataclasses
-
 import chess
 import numpy as np
 
 from chessitize.simulator.pieces import Man
 from chessitize.simulator.scene import Scene
+from chessitize.simulator.table import nudged
 
 Layout = dict[chess.Square, Man]
 _START = chess.BaseBoard().piece_map()
@@ -40,13 +39,6 @@ def next_layout(scene: Scene, before: Layout, rng: np.random.Generator) -> Layou
         if rng.random() < nudges:
             layout[square] = nudged(man, square, rng)
     return layout
-
-
-def nudged(man: Man, square: chess.Square, rng: np.random.Generator) -> Man:
-    """Put straight, or pushed as far as the edge of its square."""
-    x, y = 0.5 + rng.uniform(-1, 1, 2) * rng.choice([0.12, 0.25, 0.38])
-    x, y = x + chess.square_file(square), y + chess.square_rank(square)
-    return dataclasses.replace(man, x=x, y=y, yaw=man.yaw + rng.normal(0, 0.4))
 
 
 def _target(

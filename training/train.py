@@ -25,8 +25,8 @@ class Pairs:
         self.rng = np.random.default_rng(seed)
         self.runs = []
         for path in sorted(folder.glob("*.labels.npy")):
-            views = np.load(path.with_name(path.name.replace("labels", "views")), mmap_mode="r")
-            self.runs += list(zip(np.asarray(views), np.load(path), strict=True))
+            views = np.load(path.with_name(path.name.replace("labels", "views")))
+            self.runs += list(zip(views, np.load(path), strict=True))
         if not self.runs:
             raise SystemExit(f"No pictures in {folder}: run `python -m training.draw {folder}`.")
         self._inputs = np.empty((BATCH, SIDE, SIDE, network.INPUTS), np.float32)

@@ -103,7 +103,10 @@ def _best_viewpoint(picture: np.ndarray, sampler: Sampler, board: chess.BaseBoar
 
     def fit(option: Sampler) -> float:
         seen = read_squares(normalised(option.view(picture)), None, option.side, 0)
-        content, kind = seen.content[_SQUARES, expected], seen.kind[list(kinds), list(kinds.values())]
+        content, kind = (
+            seen.content[_SQUARES, expected],
+            seen.kind[list(kinds), list(kinds.values())],
+        )
         return float(np.log(content + 0.01).sum() + np.log(kind + 0.02).sum())
 
     bearings = np.arange(8) * np.pi / 4 + 0.01

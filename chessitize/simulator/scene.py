@@ -27,7 +27,7 @@ class Scene:
         self.seed = seed
         self.distortion = distortion
         self.chess_set = ChessSet(set_seed, rng)
-        self.untidiness = rng.uniform(0.03, 0.13)
+        self.untidiness = rng.uniform(0.03, 0.17)
         self.spares: list[Man] = []
         self.covered: np.ndarray | None = None
         """How much of each pixel an arm covered in the latest picture."""
@@ -101,7 +101,7 @@ class Scene:
 
     def stand(self, piece: chess.Piece, square: chess.Square, rng: np.random.Generator) -> Man:
         """The piece, put down a little off the middle of the square."""
-        x, y = np.clip(rng.normal(0, self.untidiness, 2), -0.3, 0.3) + 0.5
+        x, y = np.clip(rng.normal(0, self.untidiness, 2), -0.34, 0.34) + 0.5
         x, y = x + chess.square_file(square), y + chess.square_rank(square)
         return Man(piece, x, y, rng.uniform(0, 2 * np.pi), rng.normal(1, 0.05))
 
@@ -166,10 +166,8 @@ class Scene:
         picture *= cv2.resize(surfaces.tinted(light, self._gain * 255), size)
         exposed = cv2.convertScaleAbs(picture)
         if self.distortion:
-            pixels = np.mgrid[: size[1], : size[0]][::-1].transpose(1, 2, 0)
-            sources = self._straightened(pixels).astype(np.float32)
             exposed = cv2.remap(
-                exposed, sources, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+                exposed, self._lens_map, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
             )
         exposed = cv2.GaussianBlur(exposed, (0, 0), self._softness)
         if self._sharpening:
@@ -177,9 +175,16 @@ class Scene:
             exposed = cv2.addWeighted(exposed, 1 + self._sharpening, soft, -self._sharpening, 0)
         exposed = cv2.LUT(exposed, (np.linspace(0, 1, 256) ** self._gamma * 255).astype(np.uint8))
         start = rng.integers(exposed.size)
-        grain = _grain(exposed.size)[start : start + exposed.size].reshape(exposed.shape)
+        grain = _grain(1 << exposed.size.bit_length())[start : start + exposed.size].reshape(
+            exposed.shape
+        )
         strength = self._noise * 255 / 32
         return cv2.addWeighted(exposed, 1, grain, strength, -128 * strength)
+
+    @functools.cached_property
+    def _lens_map(self) -> np.ndarray:
+        width, height = self.lens.size
+        return self._straightened(np.mgrid[:height, :width][::-1].transpose(1, 2, 0)).astype("f")
 
     def _straightened(self, pixels: np.ndarray) -> np.ndarray:
         middle = np.array(self.lens.size) / 2
@@ -201,7 +206,7 @@ def _texture_to_board(texels: int, reach: float) -> np.ndarray:
     return np.array([[1 / texels, 0, offset], [0, 1 / texels, offset], [0, 0, 1]])
 
 
-@functools.lru_cache(maxsize=8)
+@functools.lru_cache(maxsize=4)
 def _grain(length: int) -> np.ndarray:
     """Twice `length` bytes of noise, with a mean of 128 and a spread of 32."""
     noise = np.random.default_rng(0).standard_normal(2 * length, dtype=np.float32)

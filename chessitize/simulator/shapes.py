@@ -54,7 +54,7 @@ class _Style:
 
 def carve_set(seed: int) -> dict[chess.PieceType, Shape]:
     rng = np.random.default_rng([seed, 1])
-    tall, wide = rng.uniform(0.68, 1.25), rng.uniform(0.85, 1.22)
+    tall, wide = rng.uniform(0.68, 1.35), rng.uniform(0.85, 1.22)
     plain = rng.random() < 0.15
     style = _Style(
         foot=rng.uniform(0.08, 0.2),
@@ -121,6 +121,7 @@ def _carve(
 
 def _horse(height: float, radius: float, rng: np.random.Generator) -> np.ndarray:
     outline = (_HORSE + rng.normal(0, [0.07, 0.015], _HORSE.shape)) * [radius, height] * VOXELS
+    outline[:, 0] *= rng.uniform(0.9, 1.25)
     side = np.zeros((len(_heights(height)), len(_ACROSS)), np.uint8)
     cv2.fillPoly(side, [(outline + np.array([32, 3])).astype(np.int32)], 1)
     depth = np.minimum(cv2.distanceTransform(side, cv2.DIST_L2, 3) / 7, 1)

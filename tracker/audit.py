@@ -1,0 +1,39 @@
+"""Checks the best line against the pictures that came after each move.
+
+The lattice only weighs the hypotheses that the search found. If the truth was not among them, the
+best may lead by far and still be wrong, and the pictures then go on contradicting it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tracker.fit import SQUARES
+from tracker.lattice import Node
+from tracker.line import CONTENT_OF_CODE
+from tracker.shot import Shot
+
+_SURELY_NOT = 0.03
+_PERSISTS = 3
+"""In so many pictures in a row, or up to the last."""
+_SQUARES = 2
+"""A wrong move leaves at least two squares wrong; one alone is a misreading."""
+
+
+def contradicted_pictures(path: Sequence[Node], shots: Sequence[Shot]) -> list[int]:
+    """The pictures from which on several more squares plainly differ from the path's position."""
+    seen = [
+        (n, sight.evidence) for n in path if not n.unexplained and (sight := shots[n.picture].sight)
+    ]
+    if len(seen) < 2:
+        return []
+    expected = CONTENT_OF_CODE[np.array([node.codes for node, _ in seen])]
+    content = np.array([evidence.content for _, evidence in seen])
+    agreement = content[np.arange(len(seen))[:, None], SQUARES, expected]
+    hidden = np.array([evidence.hidden for _, evidence in seen]) > 0.3
+    wrong = (agreement < _SURELY_NOT) & ~hidden
+    begins = wrong[1:] & (agreement[:-1] > 0.3)
+    begins[1:] |= wrong[2:] & hidden[1:-1] & (agreement[:-2] > 0.3)
+    for later in range(2, _PERSISTS + 1):
+        begins[: len(seen) - later] &= (wrong | hidden)[later:]
+    return [seen[i + 1][0].picture for i in np.flatnonzero(begins.sum(axis=1) >= _SQUARES)]

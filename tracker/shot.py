@@ -1,0 +1,13 @@
+"""One picture, as the tracker keeps it."""
+
+from dataclasses import dataclass
+
+from tracker.fit import Sight
+from tracker.habits import Occasion
+
+
+@dataclass(frozen=True)
+class Shot:
+    sight: Sight | None
+    """None if the picture is missing or shows no board."""
+    occasion: Occasion
