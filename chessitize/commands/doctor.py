@@ -80,7 +80,7 @@ def _hardware(config: Config, args: argparse.Namespace) -> Iterator[Finding]:
 def _reported(status: dict[str, Any], config: Config) -> Iterator[Finding]:
     """A running daemon holds the hardware, so it is asked instead."""
     error, camera = status["error"], status["camera"]
-    running = f"running{' on mocks' if status['mock'] else ''}, {status['state']}"
+    running = f"it answers{' on mocks' if status['mock'] else ''}; the clock is {status['state']}"
     if error:
         yield Finding("daemon", Verdict.NOTE, f"{running}; its last error was: {error}")
     else:
