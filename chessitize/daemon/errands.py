@@ -112,7 +112,8 @@ class Errands:
             if not written.upload.reason_to_hold(hold_doubtful=self._config.lichess.hold_doubtful):
                 self._uploads.send(game)
         self._loop.post(partial(self._core.note_sent, game, written.summary.revision))
-        self._tell_worker(messages.Prune(frozenset({game, *self._uploads.held_ids()})))
+        unsent = self._core.state.unsent
+        self._tell_worker(messages.Prune(game, unsent | self._uploads.held_ids()))
 
     def notice_corrections(self) -> None:
         """`chessitize games edit` changes the last game's files behind the daemon's back."""

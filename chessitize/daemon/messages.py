@@ -81,6 +81,9 @@ class Settle:
 
 @dataclass(frozen=True)
 class Prune:
+    """Later games are spared, since it was not yet known whether they would be held."""
+
+    before: str
     keep: frozenset[str]
 
 

@@ -165,12 +165,13 @@ class GameStore:
             raise ChessitizeError(f"there is no game {text!r}; `chessitize games` lists the ids")
         return self.game(found[0])
 
-    def prune(self, budget_bytes: int, keep: Container[str]) -> None:
-        """Delete the oldest games' pictures, except those to keep and those not yet read."""
+    def prune(self, budget_bytes: int, before: str, keep: Container[str]) -> None:
+        """Delete the oldest pictures of games before that id, unless kept or not yet read."""
         for game in self.newest_first():
             if game.pictures.is_dir():
                 budget_bytes -= game.picture_bytes()
-                if budget_bytes < 0 and game.id not in keep and game.summary().state == "finished":
+                spared = budget_bytes >= 0 or game.id >= before or game.id in keep
+                if not spared and game.summary().state == "finished":
                     shutil.rmtree(game.pictures)
 
 

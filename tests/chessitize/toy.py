@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import chess
 import cv2
 import numpy as np
-from chessitize.reader import BoardError
 
 from chessitize.daemon.worker import process
 from chessitize.daemon.worker.job import Eyes
+from chessitize.reader import BoardError
 from tracker.reading import Ending, Ply, Reading
 
 SQUARE, MARGIN = 16, 32
@@ -85,7 +85,7 @@ def _ways_to(board, position, depth):
 class Reader:
     """Reads up to two plies a picture. A position that no move leads to may replace the last."""
 
-    grid = None
+    grid, misplaced = None, ()
 
     def __init__(self, board, corners):
         self.fen, self.board, self.plies = board.fen(), board, []

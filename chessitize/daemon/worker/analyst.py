@@ -6,12 +6,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Collection
 from functools import partial
+from typing import cast
 
 import numpy as np
 
 from chessitize.daemon import messages
 from chessitize.daemon.worker.job import Eyes, Job
 from chessitize.daemon.worker.saver import Saver
+from chessitize.daemon.writer import describe
 from chessitize.errors import ChessitizeError
 from chessitize.journal import review
 from chessitize.journal.account import Account
@@ -21,6 +23,8 @@ from chessitize.journal.shots import Shot, playing_order
 from chessitize.journal.store import GameStore, StoredGame
 from chessitize.reader import BoardError
 from clock.keys import Side
+from clock.view import Board
+from vision.locating import describe_misplaced
 
 REPORT_SECONDS = 0.25
 MAX_LOOKS_A_MOVE = 40
@@ -92,7 +96,9 @@ class Analyst:
             task()
         except ConnectionError:
             raise
-        except (ChessitizeError, OSError) as error:
+        except OSError as error:
+            self._send(messages.Trouble(describe(error)))
+        except ChessitizeError as error:
             self._send(messages.Trouble(str(error)))
 
     def _read(self, job: Job) -> None:
@@ -100,9 +106,13 @@ class Analyst:
             job.read_next()
         self._note_news()
         if job.replay and not job.unread:
-            grid, trouble = job.replay.reader.grid, job.replay.reader.trouble
-            self.corners = None if grid is None else grid.corners
-            self._tell_board(trouble)
+            reader = job.replay.reader
+            self.corners = None if reader.grid is None else reader.grid.corners
+            if reader.misplaced and not job.record.presses:
+                advice = describe_misplaced(reader.misplaced, bool(job.record.corners))
+                self._tell_board(BoardError("wrong position", advice))
+            else:
+                self._tell_board(reader.trouble)
 
     def _note_news(self) -> None:
         self._news_since = self._news_since or time.monotonic()
@@ -116,7 +126,8 @@ class Analyst:
 
     def _tell_board(self, trouble: BoardError | None, white_side: Side | None = None) -> None:
         advice = str(trouble) if trouble else None
-        board = messages.BoardNews(trouble.kind if trouble else "ready", white_side, advice)
+        state = cast(Board, trouble.kind) if trouble else "ready"
+        board = messages.BoardNews(state, white_side, advice)
         if board != self._board:
             self._board = board
             self._send(board)
@@ -199,9 +210,9 @@ class Analyst:
                 job.read_next()
         self._write_up(job)
 
-    def prune(self, keep: Collection[str]) -> None:
+    def prune(self, before: str, keep: Collection[str]) -> None:
         budget = self._setup.config.storage.pictures_mb * 1_000_000
-        self._chores.append(partial(self._store.prune, budget, keep))
+        self._chores.append(partial(self._store.prune, budget, before, keep))
 
     def _write_up(self, job: Job) -> None:
         game, record = job.game, job.record

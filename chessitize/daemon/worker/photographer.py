@@ -93,8 +93,8 @@ class Photographer:
                 self.look()
             case messages.Settle(game):
                 self._analyst.post(self._analyst.settle, game)
-            case messages.Prune(keep):
-                self._analyst.post(self._analyst.prune, keep)
+            case messages.Prune(before, keep):
+                self._analyst.post(self._analyst.prune, before, keep)
 
     def look(self) -> None:
         while self._held and self._now() - self._held[0][1] >= HOLD_MS:

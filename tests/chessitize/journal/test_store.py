@@ -47,10 +47,15 @@ def test_an_event_after_a_torn_line_is_read(store):
 
 def test_pruning_takes_the_oldest_pictures_that_are_read_and_not_kept(store):
     store.find("2").retract_summary()
-    store.prune(350, keep={store.find("5").id})
+    store.prune(350, before=store.ids()[-1], keep={store.find("5").id})
     kept = [int(game.id[:6]) for game in store.newest_first() if game.pictures.exists()]
     assert kept == [12, 11, 10, 5, 2]
     assert all(game.written_pgn() for game in store.newest_first())
+
+
+def test_pruning_that_comes_late_spares_the_games_played_since(store):
+    store.prune(0, before=store.find("11").id, keep=())
+    assert [int(game.id[:6]) for game in store.newest_first() if game.pictures.exists()] == [12, 11]
 
 
 def test_only_a_game_in_progress_cannot_be_deleted(store):

@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 import pytest
-from chess import WHITE
+from chess import D1, E1, WHITE
 
 from chessitize.daemon import messages
 from chessitize.daemon.worker.analyst import side_of_white
@@ -35,6 +35,14 @@ def test_pictures_are_cropped_after_the_final_reading(tmp_path, crop, size):
     rig.end("1-0")
     assert {cv2.imread(str(path)).shape[0] for path in rig.game.pictures.iterdir()} == {size}
     assert toy.see(Album(rig.game.pictures).get(Shot(2)))[0] == toy.spell(rig.board)
+
+
+def test_misplaced_pieces_are_named_until_play_begins(rig, monkeypatch):
+    monkeypatch.setattr(toy.Reader, "misplaced", (D1, E1))
+    rig.start()
+    assert (rig.state.board.state, "d1, e1" in rig.state.board.advice) == ("wrong position", True)
+    rig.play(["e4"])
+    assert rig.state.board.state == "ready"
 
 
 def test_a_fault_in_the_reader_costs_one_picture(rig):
