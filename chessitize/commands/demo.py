@@ -53,11 +53,22 @@ def _play(desk: Desk) -> None:
     for ply in range(len(demo_game.MOVES)):
         color = "black" if ply % 2 else "white"
         time.sleep(0.3 if sys.stderr.isatty() else 0)  # Slow enough to watch.
+        before = desk.status()["moves"]
         desk.press(color)
         status = _wait(desk, "the tracker", lambda status: not status["backlog"])
-        read = [f"{move['san']:<7} {move['confidence']:6.1%}" for move in status["moves"][ply:]]
-        left = clock_text(status[f"{color}_ms"])
-        _show(status, f"{ply // 2 + 1:>2}. {color} presses at {left}  {' '.join(read) or '...'}")
+        left, news = clock_text(status[f"{color}_ms"]), _news(before, status["moves"])
+        _show(status, f"{ply // 2 + 1:>2}. {color} presses at {left}  {news}")
+
+
+def _news(before: list[Status], moves: list[Status]) -> str:
+    """The moves just read, and earlier ones that they have put right."""
+    new = [f"{move['san']:<7}{move['confidence']:6.1%}" for move in moves[len(before) :]]
+    corrected = [
+        f"(so {old['san']} was {move['san']})"
+        for old, move in zip(before, moves, strict=False)
+        if old["uci"] != move["uci"]
+    ]
+    return "  ".join(new + corrected) or "no move seen yet"
 
 
 def _is_over(status: Status) -> bool:

@@ -1,6 +1,6 @@
 """What is chosen for a game before it starts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from chessitize.errors import UsageError
 from clock.control import TimeControl
@@ -34,12 +34,15 @@ def parse_new_game(
         control = TimeControl.parse(time)
     except ValueError as error:
         raise UsageError(str(error)) from None
-    return NewGame(
-        control,
-        white=_parse_name(white),
-        black=_parse_name(black),
-        fen=None if fen is None else _parse_fen(fen),
-        corners=None if corners is None else _parse_corners(corners),
+    new = NewGame(control, white=_parse_name(white), black=_parse_name(black))
+    if fen is None and corners is None:
+        return new
+    from chessitize import arguments  # It imports chess, which the clock's process seldom needs.
+
+    return replace(
+        new,
+        fen=None if fen is None else arguments.parse_fen(fen).fen(),
+        corners=None if corners is None else arguments.parse_corners(corners),
     )
 
 
@@ -47,18 +50,3 @@ def _parse_name(text: str) -> str:
     if len(text) > MAX_NAME:
         raise UsageError(f"a name can have at most {MAX_NAME} characters")
     return text.encode("utf-8", "replace").decode().strip()
-
-
-# chessitize.arguments imports chess, which the daemon's own process seldom needs.
-
-
-def _parse_fen(text: str) -> str:
-    from chessitize.arguments import parse_fen
-
-    return parse_fen(text).fen()
-
-
-def _parse_corners(text: str) -> list[list[float]]:
-    from chessitize.arguments import parse_corners
-
-    return [[float(x), float(y)] for x, y in parse_corners(text)]

@@ -1,6 +1,8 @@
 import pytest
 
 from chessitize.standin.server import StandIn
+from tests.chessitize import toy
+from tests.chessitize.rig import Rig
 
 
 @pytest.fixture
@@ -11,15 +13,11 @@ def state(tmp_path):
 
 @pytest.fixture
 def rig(state):
-    from tests.chessitize.rig import Rig
-
     return Rig(state)
 
 
 @pytest.fixture
 def opening_pictures(tmp_path):
-    from tests.chessitize import toy
-
     return toy.write_game(tmp_path / "opening", toy.OPENING)
 
 

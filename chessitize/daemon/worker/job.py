@@ -3,12 +3,14 @@
 import traceback
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from typing import Any
 
 import chess
 import numpy as np
 
 from chessitize import reader
 from chessitize.daemon import messages
+from chessitize.game import ReadMove
 from chessitize.journal import review
 from chessitize.journal.account import Account, is_sure_of_ending
 from chessitize.journal.album import Album
@@ -16,7 +18,7 @@ from chessitize.journal.record import Record
 from chessitize.journal.replay import MakeReader, Replay
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import StoredGame
-from tracker.reading import Reading
+from tracker.reading import Ply, Reading
 
 MAX_FAULTS = 3
 
@@ -25,6 +27,11 @@ MAX_FAULTS = 3
 class Eyes:
     make_reader: MakeReader = reader.GameReader
     locate: Callable[[np.ndarray], np.ndarray] = reader.locate
+
+
+def _describe(ply: Ply, shot: Shot) -> dict[str, Any]:
+    move = ReadMove(ply.move, ply.san, ply.confidence, ply.doubtful, shot.press, ply.alternatives)
+    return move.as_dict()
 
 
 class Job:
@@ -103,16 +110,7 @@ class Job:
             edition=self.record.edition,
             press=max(0, unread[0].press - (not unread[0].look)) if unread else self._last_press(),
             taken_at=self.taken_at,
-            moves=[
-                {
-                    "uci": ply.move.uci(),
-                    "san": ply.san,
-                    "confidence": round(ply.confidence, 4),
-                    "doubtful": ply.doubtful,
-                    "picture": account.shots[ply.picture].press,
-                }
-                for ply in reading.plies
-            ],
+            moves=[_describe(ply, account.shots[ply.picture]) for ply in reading.plies],
             fen=reading.board().fen(),
             confidence=reading.confidence,
             problem=reading.problem,

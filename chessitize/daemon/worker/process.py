@@ -18,7 +18,6 @@ from chessitize.daemon.worker.photographer import Photographer
 
 CAMERA_HANG_SECONDS = 15
 READER_HANG_SECONDS = 300
-NICENESS = 5
 
 
 class _Thread(threading.Thread):
@@ -48,7 +47,6 @@ class _Thread(threading.Thread):
 
 def main(eyes: Eyes | None = None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the daemon, which then ends us.
-    os.nice(NICENESS)
     link = messages.Link(socket.socket(fileno=sys.stdin.fileno()))
     with suppress(EOFError):
         setup = link.receive()

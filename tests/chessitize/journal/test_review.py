@@ -7,6 +7,7 @@ from chessitize.errors import ChessitizeError, UsageError
 from chessitize.journal import review
 from chessitize.journal.account import Account
 from chessitize.journal.shots import Shot
+from chessitize.simulator.scene import Scene
 from tests.chessitize import toy
 from tests.chessitize.rig import Rig, read_pgn, sans
 from tests.chessitize.toy import OPENING
@@ -16,8 +17,6 @@ from tracker.reading import Ending, Ply, Reading, Sequel
 @pytest.fixture
 def played(state):
     """Three moves of a game that the real reader has to read again."""
-    from chessitize.simulator.scene import Scene
-
     scene, rig = Scene.demo(), Rig(state)
     rig.analyst.post = lambda *_: None
     rig.camera.frame = scene.render(rig.board)
