@@ -16,8 +16,9 @@ _STILL = 0.25
 _FEWEST_CORNERS = 12
 _SAME_BOARD = 0.4
 _WELL_ALIGNED = 0.8
+_NOT_SLID = 0.9
 _SLIDE_CELL, _SLIDE_REACH = 8, 3
-_NEW_VIEWPOINT = np.radians(10)
+_NEW_VIEWPOINT = np.radians(5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,27 +43,35 @@ def follow(picture: np.ndarray, first: Frame, last: Frame) -> Frame | None:
     """
     unmoved = Frame.of(picture, last.sampler)
     if _is_still(unmoved, last) and _is_still(unmoved, first, slack=2):
+        # A chequered pattern also lines up one square along the diagonal.
+        if _likeness(unmoved, last) < _NOT_SLID:
+            slid = Frame.of(picture, last.sampler.on(_slid(picture, last)))
+            if _likeness(slid, last) > max(_WELL_ALIGNED, _likeness(unmoved, last) + 0.05):
+                return _aligned(picture, slid, first, last)
         return unmoved
-    # A chequered pattern also lines up one square along the diagonal, so the whole view decides.
-    best, likeness = unmoved, _likeness(unmoved, last)
-    for frame in _guesses(picture, unmoved, last):
-        frame = _aligned(picture, frame, first, last)
-        if (alike := _likeness(frame, last)) > likeness - 0.01:
-            best, likeness = frame, alike
+    best, merit = unmoved, _likeness(unmoved, last)
+    for guess, trust in _guesses(picture, unmoved, last):
+        frame = _aligned(picture, guess, first, last)
+        likeness = _likeness(frame, last)
+        if likeness + trust > merit:
+            best, merit = frame, likeness + trust
         if likeness > _WELL_ALIGNED:
             break
-    return _with_new_viewpoint(picture, best, first) if likeness > _SAME_BOARD else None
+    return _with_new_viewpoint(picture, best, first) if merit > _SAME_BOARD else None
 
 
-def _guesses(picture: np.ndarray, unmoved: Frame, last: Frame) -> Iterator[Frame]:
-    """Where the board may be, cheapest first."""
-    yield unmoved
+def _guesses(picture: np.ndarray, unmoved: Frame, last: Frame) -> Iterator[tuple[Frame, float]]:
+    """Where the board may be, cheapest first, and what to add to the likeness there.
+
+    When the pieces have all been moved, they say little about which placement is right.
+    """
+    yield unmoved, 0.05
     sampler = last.sampler
-    yield Frame.of(picture, sampler.on(_slid(picture, last)))
-    for grid in find_grids(picture)[:2]:
+    yield Frame.of(picture, sampler.on(_slid(picture, last))), 0.0
+    for rank, grid in enumerate(find_grids(picture)):
         turns = [grid.turned(quarters) for quarters in range(4)]
         nearest = min(turns, key=lambda g: np.abs(_spokes(g) - _spokes(sampler.grid)).sum())
-        yield Frame.of(picture, sampler.on(nearest))
+        yield Frame.of(picture, sampler.on(nearest)), 0.0 if rank else 0.08
 
 
 def _spokes(grid: Grid) -> np.ndarray:

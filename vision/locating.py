@@ -7,7 +7,7 @@ import chess
 import numpy as np
 
 from tracker.evidence import BLACK, EMPTY, WHITE, Evidence
-from vision.finder import find_grids
+from vision.finder import find_grids, refine
 from vision.grid import Grid
 from vision.squares import read_squares
 from vision.view import Sampler, camera_position, facing, normalised
@@ -47,7 +47,7 @@ def locate(
     """
     expected = _contents(board)
     options = []
-    for rank, grid in enumerate([given] if given else find_grids(picture)):
+    for rank, grid in enumerate([refine(picture, given)] if given else find_grids(picture)):
         seen = _look(picture, grid)
         for quarters in range(1 if given else 4):
             order = np.rot90(_SQUARES.reshape(8, 8), quarters).ravel()

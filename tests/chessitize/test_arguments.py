@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+
+from chessitize.arguments import checked_corners, parse_corners, parse_fen, parse_result
+from chessitize.errors import UsageError
+
+SQUARE = [[-2.5, 480], [480, 480], [480, 0], [0, 0]]
+
+
+@pytest.mark.parametrize(
+    "text", ["-2.5,480,480,480,480,0,0,0", " -2.5, 480 480,480 480,0 0,0", str(SQUARE)]
+)
+def test_corners_as_people_type_them(text):
+    assert parse_corners(text) == SQUARE
+
+
+def test_corners_as_programs_pass_them():
+    assert checked_corners(np.array(SQUARE)) == checked_corners(np.ravel(SQUARE)) == SQUARE
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "eight numbers"),
+        ("1,2,3", "eight numbers"),
+        ("a,480,480,480,480,0,0,0", "eight numbers"),
+        ("nan,480,480,480,480,0,0,0", "eight numbers"),
+        ("1e300,480,480,480,480,0,0,0", "eight numbers"),
+        ("0,0,0,0,0,0,0,0", "go round"),
+        ("0,480,480,0,480,480,0,0", "go round"),
+        ("0,1,1,1,1,0,0,0", "too few"),
+    ],
+)
+def test_bad_corners(text, cause):
+    with pytest.raises(UsageError, match=cause):
+        parse_corners(text)
+
+
+def test_castling_rights_that_a_position_cannot_have_are_dropped():
+    assert parse_fen("4k3/8/8/8/8/8/8/4K2R w KQkq - 0 1").fen() == "4k3/8/8/8/8/8/8/4K2R w K - 0 1"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("", "no FEN"), ("e4 e5", "no FEN"), ("8/8/8/8/8/8/8/K7 w - -", "missing king")],
+)
+def test_bad_positions(text, cause):
+    with pytest.raises(UsageError, match=cause):
+        parse_fen(text)
+
+
+def test_results():
+    assert parse_result("½–½") == "1/2-1/2"
+    with pytest.raises(UsageError, match="1-0, 0-1"):
+        parse_result("white")
