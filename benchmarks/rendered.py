@@ -64,13 +64,17 @@ def watch(staging: Staging) -> list[Evidence | None]:
     return [watcher.first_evidence, *map(watcher.see, pictures)]
 
 
+def scene_of(seed: int, angle: float) -> Scene:
+    """A low camera stands beside the board, as a clock does. One lens in five is wide."""
+    return Scene.random(seed, angle, size=SIZE, distortion=0.1 * (seed % 5 == 0), beside=angle > 45)
+
+
 def play(seed: int, angle: float, moves: list[chess.Move], cache: Path | None) -> Outcome:
     file = cache / f"{seed}.pk" if cache else None
     if file and file.exists():
         evidence = pickle.loads(file.read_bytes())[2]
     else:
-        scene = Scene.random(seed, angle, size=SIZE, distortion=0.1 * (seed % 5 == 0))
-        staging = Staging(scene, moves)
+        staging = Staging(scene_of(seed, angle), moves)
         evidence = watch(staging)
         if file:
             file.write_bytes(pickle.dumps((chess.STARTING_FEN, moves, evidence, staging.events)))

@@ -59,7 +59,9 @@ def order_shows(board: chess.Board, moves: Sequence[chess.Move]) -> bool:
                 position.pop()
         return count
 
-    return routes(board.copy(stack=False), len(moves)) == 1
+    sources = [move.from_square for move in moves]
+    shuffled = any(board.piece_at(square) == goal.piece_at(square) for square in sources)
+    return not shuffled and routes(board.copy(stack=False), len(moves)) == 1
 
 
 class Staging:

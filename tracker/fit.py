@@ -17,7 +17,7 @@ KIND_WEIGHT = 0.5
 # What the network says of a square it cannot see.
 CONTENT_PRIOR = np.array([0.6, 0.2, 0.2])
 SURE = 0.95
-STALEST_WEIGHT = 0.1
+STALEST_WEIGHT = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +43,16 @@ class Sight:
 class Fit:
     """Scores against one picture."""
 
-    def __init__(self, sight: Sight, expected: np.ndarray) -> None:
-        """`expected` is the best guess at the position before the picture."""
+    def __init__(self, sight: Sight, *expected: np.ndarray) -> None:
+        """`expected` are the positions that the board may have held before the picture."""
         evidence = sight.evidence
         visible = 1 - evidence.hidden
         odds = evidence.content / CONTENT_PRIOR
         content = np.log(odds / odds.max(axis=1, keepdims=True) + CONTENT_FLOOR)
         # A square that is misread once is misread until its look changes. Counting that in
-        # every picture would in the end outweigh anything, so doubtful news loses weight.
-        agrees = evidence.content[SQUARES, CONTENT_OF_CODE[expected]] > SURE
+        # every picture would in the end outweigh anything, so old news loses weight unless it
+        # is sure and disputed by nobody.
+        agrees = (evidence.content[SQUARES, CONTENT_OF_CODE[np.array(expected)]] > SURE).all(axis=0)
         weight = np.where(agrees, 1, np.maximum(1 / (1 + sight.age), STALEST_WEIGHT))
         content = (content - content.max(axis=1, keepdims=True)) * (weight * visible)[:, None]
         self._content = content[:, CONTENT_OF_CODE]

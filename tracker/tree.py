@@ -21,6 +21,7 @@ from tracker.verdict import Verdict
 USUAL = Effort(margin=13, width=40, expansions=120, plies=4)
 WIDE = Effort(margin=24, width=120, expansions=700, plies=6)
 LOST = Effort(margin=6, width=4, expansions=30, plies=2)
+_RIVALS = 6.0
 _LOOK_BACK = 10
 """How many pictures a widened search goes back."""
 _LOST_AFTER = 9
@@ -138,7 +139,8 @@ class Tracker:
         elif shot.sight is None:
             steps = [Step(n, n.line, 0, unexplained=True, kings=n.kings) for n in nodes]
         else:
-            fit = Fit(shot.sight, nodes[0].codes)
+            rivals = [node.codes for node in nodes if node.score > nodes[0].score - _RIVALS]
+            fit = Fit(shot.sight, *rivals)
             search = Search(fit, shot.sight.evidence.since, self._usual_fit(nodes[0]), effort)
             if fact:
                 search.start_from_fact(nodes[0], fact.line, _plies_apart(nodes[0].line, fact.line))
@@ -156,7 +158,7 @@ class Tracker:
         for node in itertools.islice(leader.ancestry(), 2 * _LOOK_BACK):
             if node.steps and not node.unexplained:
                 fits.append(node.steps[0].fit)
-            elif not node.steps and (sight := self._shots[0].sight):
+            elif not node.steps and self._shots and (sight := self._shots[0].sight):
                 fits.append(score(Fit(sight, node.codes).table(None), node.codes) - 3)
         return statistics.median(fits[:7]) if fits else -5.0
 

@@ -56,11 +56,14 @@ class Scene:
         *,
         size: tuple[int, int] = (1280, 720),
         distortion: float = 0.0,
+        beside: bool = False,
     ) -> "Scene":
-        """With the camera `angle` degrees from vertical."""
+        """With the camera `angle` degrees from vertical; if `beside`, not on a player's side."""
         rng = np.random.default_rng([seed, 5])
         angle = rng.uniform(0, 75) if angle is None else angle
         position = random_viewpoint(angle, rng)
+        while beside and abs(position[0] - 4) < abs(position[1] - 4):
+            position = random_viewpoint(angle, rng)
         roll = rng.normal(0, 0.03) + (rng.integers(4) * np.pi / 2 if angle < 15 else 0)
         return cls(seed, seed, Lens.aimed(position, roll, size, rng.uniform(0.5, 1.2)), distortion)
 
