@@ -11,6 +11,7 @@ import numpy as np
 from chessitize.arguments import checked_board, checked_corners, parse_result
 from chessitize.errors import BoardError, ChessitizeError, UsageError
 from chessitize.game import Game
+from chessitize.sense import network
 from chessitize.transcription import picture_files, read_pictures
 from tracker.ranking import rank
 from vision import locating
@@ -65,6 +66,17 @@ def rank_moves(
     if evidence is None:
         raise BoardError("no board", "The second picture does not show the first one's board.")
     return rank(watcher.first_evidence, evidence, board)
+
+
+def move_odds(board: chess.Board) -> dict[chess.Move, float]:
+    """The probability that a person plays each legal move, likeliest first.
+
+    The last plies of `board.move_stack` count as history.
+    """
+    if not isinstance(board, chess.Board) or board.uci_variant != "chess":
+        raise UsageError(f"Give a chess.Board of standard chess, not a {type(board).__name__}.")
+    odds = network.shipped()(board, board.move_stack)
+    return dict(sorted(odds.items(), key=lambda pair: -pair[1]))
 
 
 def _picture(source: PathLike | np.ndarray) -> np.ndarray:

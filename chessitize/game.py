@@ -5,6 +5,7 @@ from typing import Any
 
 import chess
 
+from chessitize.sense.eco import opening_tags
 from tracker.pgn import write_pgn
 from tracker.reading import Ply, Reading
 
@@ -89,5 +90,5 @@ def game_of(
         problem=reading.problem,
         continuations=tuple((sequel.fen, moves(sequel.plies)) for sequel in reading.sequels),
         corners=corners,
-        pgn=write_pgn(reading, {"Result": result}),
+        pgn=write_pgn(reading, {"Result": result, **opening_tags(reading)}),
     )

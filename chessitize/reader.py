@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from chessitize.errors import BoardError
+from chessitize.sense.parts import build_prior
 from tracker.evidence import Evidence
 from tracker.reading import Reading
 from tracker.tree import Tracker
@@ -64,7 +65,7 @@ class GameReader:
         """Why the latest picture showed no board."""
         self.evidence: Evidence | None = None
         """From the latest picture."""
-        self.tracker = Tracker(self.board)
+        self.tracker = Tracker(self.board, build_prior())
         self._given = None if corners is None else Grid.from_corners(corners)
         self._watcher: Watcher | None = None
         self._unseen_presses = 0

@@ -13,6 +13,7 @@ from tracker.fit import Fit, Sight, score
 from tracker.lattice import Node, Step, prune
 from tracker.line import Line
 from tracker.oddities import clearing, start_squares
+from tracker.prior.rescoring import Prior
 from tracker.reading import Ending, Reading
 from tracker.search import Effort, Search
 from tracker.shot import Shot
@@ -37,7 +38,8 @@ class _Fact:
 class Tracker:
     """Give it each picture's evidence in order, starting with that of the start position."""
 
-    def __init__(self, board: chess.Board | None = None) -> None:
+    def __init__(self, board: chess.Board | None = None, prior: Prior | None = None) -> None:
+        self._prior = prior or Prior()
         self._root = Node(Line(chess.Board(board.fen()) if board else chess.Board()))
         self._shots: list[Shot] = []
         self._latest_sight: Sight | None = None
@@ -70,7 +72,8 @@ class Tracker:
         """The best game, given that there are no more pictures and perhaps given its result."""
         if self._is_struggling(1) and self._picture > self._widened_at:
             self._widen()
-        return self._verdict(over=True, result=result).reading()
+        nodes = self._prior.review(self._layers[self._picture])
+        return Verdict(nodes, self._shots, over=True, result=result).reading()
 
     def fix(self, ply: int, move: chess.Move) -> None:
         """Take it as a fact that this ply, counted from 0, was `move`, and read the rest again.
@@ -91,7 +94,7 @@ class Tracker:
             if not sight or clearing(sight.evidence, leader.codes) is not Ending.SET_UP:
                 continue
             order = start_squares(sight.evidence)
-            tracker = Tracker()
+            tracker = Tracker(prior=self._prior)
             for shot in self._shots[first:]:
                 evidence = shot.sight.evidence.reordered(order) if shot.sight else None
                 tracker.add(evidence, mover=shot.occasion.mover, pressed=shot.occasion.pressed)
@@ -106,8 +109,8 @@ class Tracker:
     def _leader(self) -> Node:
         return self._layers[self._picture][0]
 
-    def _verdict(self, *, over: bool = False, result: str | None = None) -> Verdict:
-        return Verdict(self._layers[self._picture], self._shots, over=over, result=result)
+    def _verdict(self) -> Verdict:
+        return Verdict(self._layers[self._picture], self._shots, over=False, result=None)
 
     def _try_fix(self, ply: int, move: chess.Move) -> bool:
         verdict = self._verdict()
@@ -148,7 +151,7 @@ class Tracker:
                 cleared = clearing(shot.sight.evidence, nodes[0].codes) is not None
                 for node in nodes:
                     search.start_from(node, shot.occasion, cleared=cleared)
-            steps = search.run()
+            steps = self._prior.weigh(search.run())
         self._layers[picture] = prune(steps, effort.margin, effort.width)
         self._layers.pop(picture - _LOOK_BACK - 1, None)
 

@@ -11,6 +11,7 @@ from chessitize.journal.record import Cause, Record
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import StoredGame, Summary
 from chessitize.journal.times import clock_times
+from chessitize.sense.eco import opening_tags
 from tracker.pgn import write_pgn
 from tracker.reading import DOUBTFUL_BELOW, Ending, Ply, Reading, Sequel
 
@@ -69,6 +70,7 @@ class Account:
             **record.clock.control.pgn_tags(),
             "Result": result,
             "Termination": "unterminated" if result == "*" else termination,
+            **opening_tags(self.reading),
             "GameId": game_id,
         }
         times = clock_times(record, [self.shots[ply.picture] for ply in self.reading.plies])

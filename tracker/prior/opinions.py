@@ -1,0 +1,113 @@
+"""The parts of the prior.
+
+An opinion is the log of how much likelier than an ordinary ply a line's last one is. It is about
+zero on average, so that a line gains nothing by having more plies or fewer.
+"""
+
+import math
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Generic, TypeVar
+
+import chess
+
+from tracker.line import Line
+from tracker.prior.features import HISTORY
+from tracker.prior.openings import Openings
+
+Opinion = Callable[[Line], float]
+MoveOdds = Callable[[chess.Board, Sequence[chess.Move]], Mapping[chess.Move, float]]
+"""From a position and the plies that led to it, the probability of each legal move."""
+Evaluate = Callable[[chess.Board], float]
+"""How many pawns the side to move is ahead."""
+
+TEMPER = 0.8
+"""Below 1, since the players at this board are not the ones that the model learnt from."""
+WHIM = 0.02
+"""The share of moves that are taken to be made at random."""
+_A_PIECE = 2.0
+_DECIDED = 12.0
+"""Beyond this many pawns, nobody cares for more."""
+_PER_PAWN = -0.6
+_WORST_SWING = -2.5
+_IN_BOOK, _LEAVING_BOOK = 0.2, -1.0
+_REMEMBERED = 256
+
+Value = TypeVar("Value")
+
+
+class _Memory(Generic[Value]):
+    def __init__(self) -> None:
+        self._values: dict[Hashable, Value] = {}
+
+    def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        if key not in self._values:
+            if len(self._values) >= _REMEMBERED:
+                del self._values[next(iter(self._values))]
+            self._values[key] = compute()
+        return self._values[key]
+
+
+class HumanMoves:
+    """Whether a person would play the ply."""
+
+    def __init__(self, odds: MoveOdds) -> None:
+        self._odds = odds
+        self._memory: _Memory[dict[tuple[int, int], float]] = _Memory()
+
+    def __call__(self, line: Line) -> float:
+        before = line.back(1)
+        history = tuple(ply.move for ply in before.last(min(HISTORY, before.length)))[::-1]
+        opinions = self._memory.get((before.key, history), lambda: self._weigh(before, history))
+        return opinions[line.move.from_square, line.move.to_square]
+
+    def _weigh(self, line: Line, history: Sequence[chess.Move]) -> dict[tuple[int, int], float]:
+        # Promotions to any piece count as one move: the tracker already doubts underpromotions.
+        odds: dict[tuple[int, int], float] = {}
+        for move, probability in self._odds(line.board, history).items():
+            squares = move.from_square, move.to_square
+            odds[squares] = odds.get(squares, 0) + probability
+        odds = {squares: (1 - WHIM) * p + WHIM / len(odds) for squares, p in odds.items()}
+        # Measured from the position's own entropy, a ply gains nothing from a lack of choice.
+        entropy = -sum(p * math.log(p) for p in odds.values())
+        return {squares: TEMPER * (math.log(p) + entropy) for squares, p in odds.items()}
+
+
+class BlunderCheck:
+    """Doubts a ply that ignores a piece just hung: the evaluation swings out, and then back."""
+
+    def __init__(self, evaluate: Evaluate) -> None:
+        self._evaluate = evaluate
+        self._memory: _Memory[float] = _Memory()
+
+    def __call__(self, line: Line) -> float:
+        if line.length < 2 or not line.back(1).legal:
+            return 0.0
+        swing = self._loss(line)
+        if swing >= _A_PIECE:
+            swing = min(swing, self._loss(line.back(1)))
+        return max(_PER_PAWN * swing, _WORST_SWING) if swing >= _A_PIECE else 0.0
+
+    def _loss(self, line: Line) -> float:
+        """What the last ply threw away."""
+        return self._value(line.back(1)) + self._value(line)
+
+    def _value(self, line: Line) -> float:
+        value = self._memory.get(line.key, lambda: self._evaluate(line.board))
+        return min(max(value, -_DECIDED), _DECIDED)
+
+
+class KnownLines:
+    """Favours a ply that stays within the named openings."""
+
+    def __init__(self, openings: Openings) -> None:
+        self._openings = openings
+
+    def __call__(self, line: Line) -> float:
+        if line.length > self._openings.longest:
+            return 0.0
+        if line.back(line.length).board.board_fen() != chess.STARTING_BOARD_FEN:
+            return 0.0
+        sans = [ply.san for ply in line.last(line.length)][::-1]
+        if self._openings.knows(sans):
+            return _IN_BOOK
+        return _LEAVING_BOOK if self._openings.knows(sans[:-1]) else 0.0

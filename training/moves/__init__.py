@@ -1,0 +1,1 @@
+"""Trains the model of human moves. Run `python -m training.moves --help`."""
