@@ -33,6 +33,7 @@ class Glance:
     """No hand is over it."""
     changed: bool = False
     """The pieces differ from the last picture added."""
+    evidence: Evidence | None = dataclasses.field(default=None, compare=False, repr=False)
 
 
 def locate(picture: np.ndarray, board: chess.Board | None = None) -> np.ndarray:
@@ -103,7 +104,7 @@ class GameReader:
         if evidence is None:
             return Glance(seen=False)
         changed = (evidence.change > _A_CHANGE) & (evidence.hidden < 0.5)
-        return Glance(True, is_clear(evidence), bool(changed.any()))
+        return Glance(True, is_clear(evidence), bool(changed.any()), evidence)
 
     def fix(self, ply: int, move: chess.Move) -> None:
         """Ply number `ply`, from 0, was `move`. Raises ValueError if it cannot have been."""
