@@ -31,7 +31,9 @@ class _BoardWide(nn.Module):
         self.mix = nn.Sequential(nn.Conv2d(width, width, 1), nn.ReLU(), nn.Conv2d(width, width, 1))
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
-        return x + self.mix(nn.functional.avg_pool2d(x, 8)).repeat(1, 1, 8, 8)
+        # Spread by resizing: OpenCV 4.6 can neither tile nor broadcast.
+        summary = self.mix(nn.functional.avg_pool2d(x, 8))
+        return x + nn.functional.interpolate(summary, scale_factor=8)
 
 
 def build() -> nn.Module:
