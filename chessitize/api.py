@@ -12,7 +12,7 @@ from chessitize.arguments import checked_board, checked_corners, parse_result
 from chessitize.errors import BoardError, ChessitizeError, UsageError
 from chessitize.game import Game
 from chessitize.sense import network
-from chessitize.transcription import picture_files, read_pictures
+from chessitize.transcription import read_games
 from tracker.ranking import rank
 from vision import locating
 from vision.grid import Grid
@@ -29,15 +29,15 @@ def transcribe(
     board: chess.Board | None = None,
     result: str | None = None,
 ) -> Game:
-    """Read a game from a folder of pictures, or from the pictures in order.
+    """Read a game from a folder of pictures, from the pictures in order, or from a video.
 
     `corners` are x, y of the playing area's outer corners at a1, h1, h8 and a8 in the first
     picture; without them the board is found. `board` is the start position. A known `result`
     counts as evidence. If the pictures hold several games, this is the first.
     """
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return read_pictures(
-        picture_files(map(Path, given)),
+    return read_games(
+        map(Path, given),
         None if corners is None else checked_corners(corners),
         None if board is None else checked_board(board),
         None if result is None else parse_result(result),

@@ -1,5 +1,7 @@
 """A game that was read from pictures, as the public API and `transcribe` give it."""
 
+import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +10,8 @@ import chess
 from chessitize.sense.eco import opening_tags
 from tracker.pgn import write_pgn
 from tracker.reading import Ply, Reading
+
+_LOG = logging.getLogger("chessitize")
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,8 @@ class ReadMove:
     doubtful: bool
     picture: int
     alternatives: tuple[tuple[chess.Move, float], ...]
+    time: float | None = None
+    """Seconds into the video at which the piece is first seen on its new square."""
 
     @property
     def uci(self) -> str:
@@ -31,6 +37,7 @@ class ReadMove:
             "confidence": round(self.confidence, 4),
             "doubtful": self.doubtful,
             "picture": self.picture,
+            **({} if self.time is None else {"time": round(self.time, 2)}),
             "alternatives": others,
         }
 
@@ -71,24 +78,40 @@ class Game:
 
 
 def game_of(
-    reading: Reading, corners: list[list[float]], result: str | None, first_picture: int = 0
+    reading: Reading,
+    corners: list[list[float]],
+    result: str | None,
+    first_picture: int = 0,
+    times: Iterable[float] = (),
 ) -> Game:
-    """`result` is what the user said, and `first_picture` the number of the game's picture 0."""
+    """`result` is what the user said, and `first_picture` the number of the game's picture 0.
 
-    def moves(plies: tuple[Ply, ...]) -> tuple[ReadMove, ...]:
-        return tuple(
-            ReadMove(
-                p.move, p.san, p.confidence, p.doubtful, first_picture + p.picture, p.alternatives
-            )
-            for p in plies
+    From a video, `times` has one for each ply, those after an illegal move too.
+    """
+    remaining = iter(times)
+
+    def read(ply: Ply) -> ReadMove:
+        picture, time = first_picture + ply.picture, next(remaining, None)
+        return ReadMove(
+            ply.move, ply.san, ply.confidence, ply.doubtful, picture, ply.alternatives, time
         )
 
+    moves = tuple(map(read, reading.plies))
+    notes = {i: f"[%ts {timestamp(m.time)}]" for i, m in enumerate(moves) if m.time is not None}
     result = reading.result if result in (None, "*") else str(result)
+    if reading.result not in ("*", result):
+        _LOG.warning("The pictures show %s, not %s. Check the result.", reading.result, result)
     return Game(
-        moves=moves(reading.plies),
+        moves=moves,
         result=result,
         problem=reading.problem,
-        continuations=tuple((sequel.fen, moves(sequel.plies)) for sequel in reading.sequels),
+        continuations=tuple((s.fen, tuple(map(read, s.plies))) for s in reading.sequels),
         corners=corners,
-        pgn=write_pgn(reading, {"Result": result, **opening_tags(reading)}),
+        pgn=write_pgn(reading, {"Result": result, **opening_tags(reading)}, notes=notes),
     )
+
+
+def timestamp(seconds: float) -> str:
+    """As 0:01:23.4."""
+    minutes, tenths = divmod(round(seconds * 10), 600)
+    return f"{minutes // 60}:{minutes % 60:02}:{tenths / 10:04.1f}"

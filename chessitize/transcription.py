@@ -1,51 +1,68 @@
-"""Reads the games in a series of picture files."""
+"""Reads the games in a series of picture files, or in a video."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import chess
 import numpy as np
 
 from chessitize.arguments import Corners
-from chessitize.errors import BoardError, ChessitizeError
+from chessitize.errors import BoardError, ChessitizeError, UsageError
 from chessitize.game import Game, game_of
 from chessitize.reader import GameReader
+from chessitize.sources import Known, Onlooker, Progress, Source, find_sources
 from vision.locating import describe_misplaced
-from vision.pictures import PictureError, list_pictures, load_picture, reduction_for
+from vision.pictures import PictureError, load_picture, reduction_for
 
 _LOG = logging.getLogger("chessitize")
 _TRIES = 4
 """How many readable pictures may come before one that shows the start position."""
-
-Onlooker = Callable[[Path, np.ndarray | None, GameReader], None]
-"""Told of each picture once it is read."""
+_NOTHING_READ = "None of the pictures can be read. Copy them from the camera again."
 
 
-def picture_files(paths: Iterable[str | Path]) -> list[Path]:
-    try:
-        return list_pictures(paths)
-    except PictureError as error:
-        raise ChessitizeError(str(error)) from None
-
-
-def read_pictures(
-    files: Sequence[Path],
+def read_games(
+    paths: Iterable[str | Path],
     corners: Corners | None = None,
     board: chess.Board | None = None,
     result: str | None = None,
-    onlooker: Onlooker | None = None,
+    *,
+    fixes: Sequence[tuple[int, chess.Move]] = (),
+    progress: Progress | None = None,
 ) -> list[Game]:
-    """One game, or more if the pieces are set up again. `result` is the first game's."""
+    """From one video or folder, or from pictures. The other arguments are about the first game."""
+    source, *others = find_sources(paths)
+    if others:
+        raise UsageError(
+            f"{source.path} and {others[0].path} are separate recordings. Give one at a time."
+        )
+    return read_source(source, Known(corners, board, result, tuple(fixes)), progress)
+
+
+def read_source(
+    source: Source, known: Known, progress: Progress | None = None, onlooker: Onlooker | None = None
+) -> list[Game]:
+    """One game, or more if the pieces are set up again."""
+    progress = progress or (lambda _: None)
+    if source.pictures:
+        return _read_pictures(source.pictures, known, onlooker, progress)
+    from chessitize.video.viewing import read_video  # FFmpeg is a large library to load.
+
+    return read_video(source.path, known, onlooker, progress)
+
+
+def _read_pictures(
+    files: Sequence[Path], known: Known, onlooker: Onlooker | None, progress: Progress
+) -> list[Game]:
     reduction = _reduction(files)
-    given = None if corners is None else (np.array(corners) + 0.5) / reduction - 0.5
-    reader = GameReader(board, given)
+    reader = GameReader(known.board, known.reduced_corners(reduction))
     troubles: list[BoardError] = []
-    for file in files:
+    for number, file in enumerate(files):
         picture = _load(file, reduction)
         reader.add(picture)
-        if onlooker:
-            onlooker(file, picture, reader)
+        if onlooker and picture is not None:
+            onlooker(f"{number:03}", number, picture, reader)
+        progress((number + 1) / len(files))
         if picture is None or reader.trouble is None:
             continue
         if reader.corners is not None:
@@ -60,19 +77,12 @@ def read_pictures(
         _LOG.warning("%s", trouble)
     if reader.misplaced:
         _LOG.warning("%s", describe_misplaced(reader.misplaced))
-    found = ((reader.corners + 0.5) * reduction - 0.5).round(1).tolist()
-    return games_of(reader, corners or found, result)
+    return _games_of(reader, known, known.full_corners(reader, reduction))
 
 
-_NOTHING_READ = "None of the pictures can be read. Copy them from the camera again."
-
-
-def games_of(reader: GameReader, corners: Corners, result: str | None) -> list[Game]:
+def _games_of(reader: GameReader, known: Known, corners: Corners) -> list[Game]:
     """The reader's game, and any that were played after it."""
-    reading = reader.finish(result)
-    games = [game_of(reading, corners, result)]
-    if reading.result not in ("*", games[0].result):
-        _LOG.warning("The pictures show %s, not %s. Check the result.", reading.result, result)
+    games = [game_of(known.finish(reader), corners, known.result)]
     tracker, first = reader.tracker, 0
     while rematch := tracker.rematch():
         first, tracker = first + rematch[0], rematch[1]

@@ -1,8 +1,9 @@
-"""`chessitize transcribe`: pictures to PGN."""
+"""`chessitize transcribe`: pictures or videos to PGN."""
 
 import argparse
 import json
 import logging
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -11,18 +12,27 @@ from tqdm import tqdm
 from tqdm.contrib.logging import logging_redirect_tqdm
 
 from chessitize.arguments import parse_corners, parse_fen, parse_result
+from chessitize.batch import read_all
 from chessitize.errors import UsageError
-from chessitize.game import Game
+from chessitize.game import Game, ReadMove, timestamp
 from chessitize.reader import GameReader
-from chessitize.transcription import picture_files, read_pictures
+from chessitize.sources import Known, Onlooker, Progress, Source, find_sources
+from chessitize.transcription import read_source
 from vision.overlay import draw_overlay
 
 _LOG = logging.getLogger("chessitize")
+_BAR = "{percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="+", type=Path, metavar="PATH", help="a folder of pictures, or the pictures")
+    add(
+        "paths",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help="folders of pictures, videos, or the pictures of one game",
+    )
     add(
         "--corners",
         metavar="X,Y,...",
@@ -36,46 +46,69 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    corners = None if args.corners is None else parse_corners(args.corners)
-    board = None if args.fen is None else parse_fen(args.fen)
-    result = None if args.result is None else parse_result(args.result)
-    files = picture_files(args.paths)
-    if args.overlay:
-        _prepare(args.overlay, files)
+    known = Known(
+        None if args.corners is None else parse_corners(args.corners),
+        None if args.fen is None else parse_fen(args.fen),
+        None if args.result is None else parse_result(args.result),
+    )
+    sources = find_sources(args.paths)
+    if len(sources) > 1 and (args.result or args.overlay):
+        raise UsageError("--result and --overlay are for one game. Give one folder or video.")
+    onlooker = _overlay(args.overlay, sources[0]) if args.overlay else None
     logging.basicConfig(format="chessitize: %(message)s")
-    progress = tqdm(total=len(files), unit="picture", leave=False, disable=None)
+    bar = tqdm(total=1000, bar_format=_BAR, leave=False, disable=None, miniters=1)
 
-    def onlooker(file: Path, picture: np.ndarray | None, reader: GameReader) -> None:
-        number = files.index(file)
-        if args.overlay and picture is not None:
-            _draw(args.overlay / f"{number:03}-seen.jpg", number, picture, reader)
-        progress.update()
+    def progress(share: float) -> None:
+        bar.update(round(share * bar.total) - bar.n)
 
-    with progress, logging_redirect_tqdm():
-        games = read_pictures(files, corners, board, result, onlooker)
+    with bar, logging_redirect_tqdm():
+        if len(sources) > 1:
+            return _read_several(sources, known, progress, as_json=args.json)
+        games = read_source(sources[0], known, progress, onlooker)
     for game in games:
         _warn_of_doubt(game)
         print(json.dumps(game.as_dict()) if args.json else game.pgn)
     return 0
 
 
-def _prepare(folder: Path, files: list[Path]) -> None:
-    if folder.resolve() in {file.resolve().parent for file in files}:
+def _read_several(sources: list[Source], known: Known, progress: Progress, *, as_json: bool) -> int:
+    """A source that cannot be read does not stop the others."""
+    status = 0
+    for source, outcome in zip(sources, read_all(sources, known, progress), strict=True):
+        for message in outcome.messages:
+            _LOG.warning("%s", message)
+        status |= not outcome.games
+        for game in outcome.games:
+            _warn_of_doubt(game, f"{source.path}: ")
+            named = {"source": str(source.path), **game.as_dict()}
+            with tqdm.external_write_mode():
+                print(json.dumps(named) if as_json else game.pgn, flush=True)
+    return status
+
+
+def _overlay(folder: Path, source: Source) -> Onlooker:
+    if folder.resolve() in {file.resolve().parent for file in source.pictures}:
         raise UsageError(f"{folder} holds the game's pictures. Give --overlay another folder.")
     folder.mkdir(parents=True, exist_ok=True)
+    return partial(_draw, folder)
 
 
-def _draw(path: Path, number: int, picture: np.ndarray, reader: GameReader) -> None:
+def _draw(folder: Path, name: str, number: int, picture: np.ndarray, reader: GameReader) -> None:
     plies = [ply for ply in reader.reading().plies if ply.picture == number]
     moves = " ".join(f"{ply.san} ({ply.confidence:.0%})" for ply in plies)
     caption = f"{number}: {reader.trouble.kind if reader.trouble else moves or 'no move'}"
     drawn = draw_overlay(picture, reader.grid, reader.evidence, caption)
-    path.write_bytes(cv2.imencode(".jpg", drawn)[1].tobytes())
+    (folder / f"{name}-seen.jpg").write_bytes(cv2.imencode(".jpg", drawn)[1].tobytes())
 
 
-def _warn_of_doubt(game: Game) -> None:
+def _warn_of_doubt(game: Game, place: str = "") -> None:
     if game.problem:
-        _LOG.warning("%s", game.problem)
+        _LOG.warning("%s%s", place, game.problem)
     if doubtful := [move for move in game.moves if move.doubtful]:
-        names = ", ".join(f"{move.san} (picture {move.picture})" for move in doubtful[:8])
-        _LOG.warning("Check the doubtful moves: %s%s", names, ", ..." * (len(doubtful) > 8))
+        names = ", ".join(map(_name, doubtful[:8])) + ", ..." * (len(doubtful) > 8)
+        _LOG.warning("%sCheck the doubtful moves: %s", place, names)
+
+
+def _name(move: ReadMove) -> str:
+    where = f"picture {move.picture}" if move.time is None else timestamp(move.time)
+    return f"{move.san} ({where})"

@@ -1,12 +1,13 @@
 """Reading pictures, and folders of them, as people save them."""
 
 from vision.pictures.files import MAX_PIXELS, PictureError, load_picture, reduction_for
-from vision.pictures.folders import MAX_PICTURES, list_pictures
+from vision.pictures.folders import MAX_PICTURES, is_picture, list_pictures
 
 __all__ = [
     "MAX_PICTURES",
     "MAX_PIXELS",
     "PictureError",
+    "is_picture",
     "list_pictures",
     "load_picture",
     "reduction_for",

@@ -37,12 +37,12 @@ def list_pictures(paths: Iterable[PathLike]) -> list[Path]:
 def _contents(path: Path) -> list[Path]:
     path.stat()
     if not path.is_dir():
-        return [path] if _is_picture(path) else []
-    found = (child for child in path.iterdir() if _is_picture(child) and not child.is_dir())
+        return [path] if is_picture(path) else []
+    found = (child for child in path.iterdir() if is_picture(child) and not child.is_dir())
     return list(islice(found, MAX_PICTURES + 1))
 
 
-def _is_picture(path: Path) -> bool:
+def is_picture(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES and not path.name.startswith(".")
 
 

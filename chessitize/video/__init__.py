@@ -1,0 +1,1 @@
+"""Reads the games in a video."""

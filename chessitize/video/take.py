@@ -1,0 +1,112 @@
+"""One game's stretch of a video."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import chess
+import numpy as np
+
+from chessitize.game import timestamp
+from chessitize.reader import GameReader
+from chessitize.sources import Known, Onlooker
+from chessitize.video.aftermath import without_clearing_up
+from tracker.evidence import Evidence
+from tracker.line import CONTENT_OF_CODE, codes_of
+from tracker.oddities import clearing
+from tracker.reading import Ending, Reading
+from vision.video.picking import Pick
+from vision.video.sifting import News, Sifter
+
+_TURNS = [np.rot90(np.arange(64).reshape(8, 8), quarters).ravel() for quarters in range(4)]
+_FALSE_START = 3
+"""So few plies, followed by the start position, were no game."""
+_TIDIER = 0.7
+
+
+def distances(evidence: Evidence, board: chess.Board) -> list[float]:
+    """About how many squares differ from this position, for each quarter turn of the board."""
+    expected = CONTENT_OF_CODE[codes_of(board)]
+    return [float((1 - evidence.content[order, expected]).sum()) for order in _TURNS]
+
+
+class Take:
+    """Raises BoardError unless the pick shows the start position."""
+
+    def __init__(
+        self, pick: Pick, board: chess.Board, corners: np.ndarray | None, onlooker: Onlooker | None
+    ) -> None:
+        self.reader = GameReader(board, corners)
+        self._onlooker = onlooker
+        self._times: list[float] = []
+        self._landings: list[dict[int, float]] = []
+        self.reader.add(pick.picture, pressed=False)
+        if self.reader.trouble:
+            raise self.reader.trouble
+        if self.reader.misplaced:
+            # The first move may have been made already.
+            self.reader = GameReader(board, self.reader.corners)
+            self.reader.add(None, pressed=False)
+            self._note(pick.time, {})
+            self.reader.add(pick.picture, pressed=False)
+        if self.reader.trouble:
+            raise self.reader.trouble
+        assert self.reader.evidence
+        self._sifter = Sifter(self.reader.evidence)
+        # A frame in mid-movement may be blurred or half exposed, so any still one is preferred.
+        self._untidiness = distances(self.reader.evidence, board)[0] + (not pick.still)
+        self._show(News(pick, {}))
+
+    @property
+    def is_false_start(self) -> bool:
+        return self.reader.tracker.board.ply() - self.reader.board.ply() <= _FALSE_START
+
+    def see(self, pick: Pick, evidence: Evidence) -> None:
+        self._add(self._sifter.sift(pick, evidence))
+
+    def shows_tidier_start(self, pick: Pick, evidence: Evidence) -> bool:
+        """Whether the pieces were still being set up when this take began."""
+        untidiness = distances(evidence, self.reader.board)[0] + (not pick.still)
+        return untidiness < self._untidiness - _TIDIER and self.is_false_start
+
+    def shows_rematch(self, evidence: Evidence) -> bool:
+        return clearing(evidence, codes_of(self.reader.tracker.board)) is Ending.SET_UP
+
+    def finish(self, known: Known, rematch: Pick | None) -> tuple[Reading, list[float]]:
+        """The game, and the time of each ply. `rematch` shows the pieces set up again."""
+        self._add(self._sifter.flush())
+        if rematch:
+            self.reader.add(rematch.picture, pressed=False)
+            self._note(rematch.time, {})
+        reading = known.finish(self.reader)
+        if rematch or reading.ending in (Ending.SWEPT, Ending.SET_UP):
+            reading = without_clearing_up(reading, self._times, self._landings)
+        if reading.problem:
+            reading = replace(reading, problem=self._with_times(reading.problem))
+        return reading, list(itertools.accumulate(self._ply_times(reading), max))
+
+    def _add(self, batch: Iterable[News]) -> None:
+        for news in batch:
+            self.reader.add(news.pick.picture, pressed=False)
+            self._show(news)
+
+    def _show(self, news: News) -> None:
+        self._note(news.pick.time, news.landings)
+        if self._onlooker:
+            name = timestamp(news.pick.time).replace(":", "-")
+            self._onlooker(name, len(self._times) - 1, news.pick.picture, self.reader)
+
+    def _note(self, time: float, landings: dict[int, float]) -> None:
+        self._times.append(time)
+        self._landings.append(landings)
+
+    def _ply_times(self, reading: Reading) -> Iterator[float]:
+        for ply in itertools.chain(reading.plies, *(sequel.plies for sequel in reading.sequels)):
+            yield self._landings[ply.picture].get(ply.move.to_square, self._times[ply.picture])
+
+    def _with_times(self, problem: str) -> str:
+        def timed(match: re.Match[str]) -> str:
+            return f"{match[0]} at {timestamp(self._times[int(match[1])])}"
+
+        return re.sub(r"[Pp]icture (\d+)", timed, problem)

@@ -1,0 +1,187 @@
+"""Follows a video from game to game: setting up, play, cuts away from the board, a rematch."""
+
+import logging
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+
+import chess
+import numpy as np
+
+from chessitize.errors import BoardError, ChessitizeError
+from chessitize.game import Game, game_of, timestamp
+from chessitize.sources import Known, Onlooker, Progress
+from chessitize.video.take import Take, distances
+from tracker.evidence import Evidence
+from vision import locating
+from vision.grid import Grid
+from vision.video.decoding import Frame, Video, VideoError
+from vision.video.picking import Pick, Picker
+from vision.watcher import is_clear
+
+_LOG = logging.getLogger("chessitize")
+_BACKLOG = 12
+_SHORTEST_WAIT, _LONGEST_WAIT = 0.25, 4.0
+_PLIES_MISSED = 8
+_AROUND = np.array([[-0.5, -0.5], [8.5, -0.5], [8.5, 8.5], [-0.5, 8.5]])
+_WORTH_TELLING = 10.0
+"""Seconds for which the board may be out of view without a warning."""
+_TROUBLES = ("no board", "out of view", "wrong position")
+
+
+def read_video(
+    path: Path, known: Known, onlooker: Onlooker | None, progress: Progress
+) -> list[Game]:
+    try:
+        with Video(path) as video:
+            viewing = _Viewing(path, known, video.reduction, onlooker)
+            for pick in viewing.picker.picks(_reported(video, progress)):
+                viewing.see(pick)
+    except VideoError as error:
+        raise ChessitizeError(str(error)) from None
+    if video.damage:
+        _LOG.warning("%s: %s Moves may be missing.", path, video.damage)
+    games = viewing.finish()
+    progress(1.0)
+    return games
+
+
+def _reported(video: Video, progress: Progress) -> Iterator[Frame]:
+    for frame in video:
+        progress(video.progress)
+        yield frame
+
+
+class _Viewing:
+    """Searching a frame for a board costs as much as decoding seconds of video. So while none is
+    in view, picks wait in a backlog, and are gone through once a search now and then finds one.
+    """
+
+    def __init__(self, path: Path, known: Known, reduction: int, onlooker: Onlooker | None) -> None:
+        self.picker = Picker()
+        self._path, self._known, self._reduction, self._onlooker = path, known, reduction, onlooker
+        self._games: list[Game] = []
+        self._take: Take | None = None
+        self._backlog: deque[Pick] = deque(maxlen=_BACKLOG)
+        self._lost_at = self._searched_at = -np.inf
+        self._wait = 0.0
+        self._trouble: BoardError | None = None
+
+    def see(self, pick: Pick) -> None:
+        if not self._backlog and self._read(pick):
+            return
+        if not self._backlog:
+            self._lost_at = pick.time
+            self._searched_at, self._wait = (pick.time, _SHORTEST_WAIT) if self._take else (-1, 0)
+        self._backlog.append(pick)
+        if pick.time >= self._searched_at + self._wait:
+            self._search()
+
+    def finish(self) -> list[Game]:
+        if self._backlog and self._backlog[-1].time > self._searched_at:
+            self._search()
+        if self._take is None:
+            kind = self._trouble.kind if self._trouble else "no board"
+            cause = self._trouble or "Every frame is blank. Uncover the lens, or add light."
+            raise BoardError(kind, f"{self._path}: {cause}")
+        if self._backlog:
+            self._tell_of_absence(self._backlog[-1].time)
+        self._close(None)
+        return self._games
+
+    def _read(self, pick: Pick) -> bool:
+        """False if the board is not in view."""
+        take = self._take
+        evidence = take.reader.glance(pick.picture).evidence if take else None
+        if take is None or evidence is None:
+            return False
+        if not (is_clear(evidence) and self._begins_anew(take, pick, evidence)):
+            take.see(pick, evidence)
+            if is_clear(evidence):
+                self._aim(pick)
+        return True
+
+    def _begins_anew(self, take: Take, pick: Pick, evidence: Evidence) -> bool:
+        assert take.reader.grid
+        if take.shows_tidier_start(pick, evidence):
+            board, turn = take.reader.board, 0
+        elif take.shows_rematch(evidence):
+            board = chess.Board()
+            turn = int(np.argmin(distances(evidence, board)))
+        else:
+            return False
+        return self._begin(pick, board, take.reader.grid.turned(turn).corners)
+
+    def _begin(self, pick: Pick, board: chess.Board, corners: np.ndarray) -> bool:
+        try:
+            take = Take(pick, board, corners, self._onlooker)
+        except BoardError as trouble:
+            self._note(trouble)
+            return False
+        if self._take and not (self._take.is_false_start and self._take.reader.board == board):
+            self._close(pick)
+        self._take = take
+        self._aim(pick)
+        return True
+
+    def _close(self, rematch: Pick | None) -> None:
+        assert self._take
+        known = Known() if self._games else self._known
+        reading, times = self._take.finish(known, rematch)
+        if reading.plies or reading.problem or not (self._games or rematch):
+            corners = known.full_corners(self._take.reader, self._reduction)
+            self._games.append(game_of(reading, corners, known.result, times=times))
+
+    def _aim(self, pick: Pick) -> None:
+        assert self._take and self._take.reader.grid
+        self.picker.watch(pick, self._take.reader.grid.project(_AROUND))
+
+    def _search(self) -> None:
+        picks, time = list(self._backlog), self._backlog[-1].time
+        fresh = [pick for pick in picks if pick.still and pick.time > self._searched_at]
+        probe = picks.index(fresh[-1]) if fresh else len(picks) - 1
+        self._searched_at = time
+        self._wait = min(max(2 * self._wait, _SHORTEST_WAIT), _LONGEST_WAIT)
+        first = self._return(picks[: probe + 1])
+        if first is None:
+            first = self._start(picks, picks[probe])
+        if first is not None:
+            self._backlog.clear()
+            for pick in picks[first:]:
+                self.see(pick)
+
+    def _return(self, picks: list[Pick]) -> int | None:
+        """The number of the pick from which the game's board is back in view."""
+        first = len(picks)
+        while first and self._take and self._take.reader.glance(picks[first - 1].picture).seen:
+            first -= 1
+        if first == len(picks):
+            return None
+        self._tell_of_absence(picks[first].time)
+        return first
+
+    def _start(self, picks: list[Pick], probe: Pick) -> int | None:
+        """Begin a game at the first pick that shows its start, and give the next one's number."""
+        board = chess.Board() if self._take else self._known.board or chess.Board()
+        corners = None if self._take else self._known.reduced_corners(self._reduction)
+        given = None if corners is None else Grid.from_corners(corners)
+        try:
+            grid = locating.locate(probe.picture, board, given, _PLIES_MISSED).sampler.grid
+        except locating.NotFound as error:
+            self._note(BoardError(error.kind, str(error)))
+            return None
+        for number, pick in enumerate(picks):
+            if self._begin(pick, board, grid.corners):
+                return number + 1
+        return None
+
+    def _note(self, trouble: BoardError) -> None:
+        """Keep the first of the troubles that came nearest to a game."""
+        old = self._trouble
+        if old is None or _TROUBLES.index(trouble.kind) > _TROUBLES.index(old.kind):
+            self._trouble = trouble
+
+    def _tell_of_absence(self, until: float) -> None:
+        if until - self._lost_at >= _WORTH_TELLING:
+            span = timestamp(self._lost_at), timestamp(until)
+            _LOG.warning("%s: the board cannot be seen from %s to %s.", self._path, *span)

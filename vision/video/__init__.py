@@ -1,0 +1,1 @@
+"""Video files: decoding them, and picking the frames that are worth reading."""

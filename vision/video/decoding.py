@@ -1,0 +1,178 @@
+"""A video file as a stream of frames. A frame's pixels are only converted when asked for."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from vision import motion
+
+MAX_PIXELS = 8192 * 4320
+_LONGEST_SIDE = 1280
+# FFmpeg would also play text files, and playlists that name other files or addresses.
+_CONTAINERS = "mov,matroska,avi,asf,flv,ogg,mpeg,mpegts,mpegvideo,m4v,h264,hevc,mjpeg,jpeg_pipe,ivf"
+# Before version 19, PyAV refuses a file whose title is not UTF-8.
+_ANY_METADATA: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
+_USUAL_RATE = 25
+_REORDERING = 1.0
+"""Seconds by which timestamps may run backwards before that counts as a new recording."""
+
+
+class VideoError(Exception):
+    """The message names the file, the cause and the remedy."""
+
+
+class Frame:
+    """Upright, and smaller than the file's frames by the video's `reduction`."""
+
+    def __init__(self, video: "Video", decoded: av.VideoFrame, time: float) -> None:
+        self._video, self._decoded = video, decoded
+        self.time = time
+        """Seconds from the first frame."""
+
+    def picture(self) -> np.ndarray:
+        """In BGR."""
+        converted = self._video.convert(self._decoded, "bgr24")
+        return np.ascontiguousarray(np.rot90(converted, self._video.quarters))
+
+    def thumbnail(self, outline: np.ndarray | None) -> np.ndarray:
+        """Grey, with black at 0. `outline` is in the pixels of `picture`."""
+        video, frame = self._video, self._decoded
+        bits = frame.format.components[0].bits
+        planar = frame.format.name.startswith("yuv") and frame.format.is_planar
+        if not planar or frame.format.is_big_endian or (frame.width, frame.height) != video.stored:
+            grey = video.convert(frame, "gray")
+            return motion.thumbnail(np.rot90(grey, video.quarters), outline)
+        plane = frame.planes[0]
+        rows = np.frombuffer(plane, np.uint8 if bits == 8 else "<u2").reshape(plane.height, -1)
+        luma = np.rot90(rows[:, : plane.width], video.quarters)
+        small = motion.thumbnail(luma, None if outline is None else outline * video.reduction)
+        black = 0 if frame.color_range == av.video.reformatter.ColorRange.JPEG else 16
+        return np.maximum(small / 2 ** (bits - 8) - black, 0)
+
+
+class Video:
+    """Iterate once, inside `with`. Raises VideoError if no frame at all can be decoded."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.progress = 0.0
+        """The share of the file that has been read. Raw streams state no length but their size."""
+        self.damage: str | None = None
+        """Once the frames have run out: what was wrong with the file, as a sentence."""
+        self._container = _open(path)
+        self._size = path.stat().st_size
+        self._reformatter = VideoReformatter()
+        self._frames = self._decode()
+        try:
+            self._first = self._first_frame()
+        except VideoError:
+            self._container.close()
+            raise
+        self.stored = self._first.width, self._first.height
+        self.quarters = round(self._first.rotation / 90) % 4
+        self.reduction = max(1, max(self.stored) // _LONGEST_SIDE)
+
+    def __enter__(self) -> "Video":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._container.close()
+
+    def __iter__(self) -> Iterator[Frame]:
+        time, origin = 0.0, self._first.time or 0.0
+        yield Frame(self, self._first, time)
+        step = 1 / float(self._stream.codec_context.framerate or self._rate)
+        for decoded in self._frames:
+            if decoded.time is None:
+                time += step
+            elif decoded.time - origin < time - _REORDERING:
+                time += step
+                origin = decoded.time - time
+            else:
+                time = max(time, decoded.time - origin)
+            yield Frame(self, decoded, time)
+        if time < self._stated_seconds() * 0.95 - 2:
+            self.damage = "the file is cut short."
+
+    def convert(self, frame: av.VideoFrame, layout: str) -> np.ndarray:
+        """At the first frame's size, reduced, since a stream may change its size midway."""
+        width, height = (max(1, side // self.reduction) for side in self.stored)
+        return self._reformatter.reformat(frame, width, height, layout).to_ndarray()
+
+    @property
+    def _rate(self) -> float:
+        return float(self._stream.average_rate or _USUAL_RATE)
+
+    def _stated_seconds(self) -> float:
+        stream = self._stream
+        if stream.duration and stream.time_base:
+            return float(stream.duration * stream.time_base)
+        return (self._container.duration or 0) / av.time_base
+
+    def _first_frame(self) -> av.VideoFrame:
+        cover = av.stream.Disposition.attached_pic
+        streams = [s for s in self._container.streams.video if not s.disposition & cover]
+        if not streams:
+            raise VideoError(f"{self.path}: it holds no video, only sound or data. Name a video.")
+        streams = [s for s in streams if s.codec_context]
+        if not streams:
+            raise VideoError(f"{self.path}: its codec is unknown. Convert it to H.264 in MP4.")
+        self._stream = max(streams, key=lambda s: s.width * s.height)
+        if self._stream.width * self._stream.height > MAX_PIXELS:
+            raise VideoError(f"{self.path}: it is larger than 8K. Scale it down; 720p is plenty.")
+        self._stream.thread_type = "AUTO"
+        if first := next(self._frames, None):
+            return first
+        raise VideoError(
+            f"{self.path}: no frame of it can be decoded. Copy it again, or convert it to MP4."
+        )
+
+    def _decode(self) -> Iterator[av.VideoFrame]:
+        try:
+            for packet in self._container.demux(self._stream):
+                self.progress = max(self.progress, min((packet.pos or 0) / self._size, 1.0))
+                if packet.size:
+                    yield from self._decode_packet(packet)
+        except av.FFmpegError:
+            self.damage = "the rest of the file cannot be read."
+        yield from self._decode_packet(None)
+
+    def _decode_packet(self, packet: av.Packet | None) -> list[av.VideoFrame]:
+        try:
+            frames = self._stream.codec_context.decode(packet)
+        except av.FFmpegError:
+            self.damage = "some frames are damaged, and were skipped."
+            return []
+        for frame in frames:
+            # Those that the decoder held back to the end come without it.
+            frame.time_base = self._stream.time_base
+        return frames
+
+
+def _open(path: Path) -> av.container.InputContainer:
+    try:
+        if path.exists() and not path.is_file():
+            raise VideoError(f"{path}: this is not a file. Save the video, and name that.")
+        with path.open("rb") as file:
+            head = file.read(12)
+    except OSError as error:
+        raise VideoError(f"{path}: {error.strerror}. Check its name and permissions.") from error
+    try:
+        only = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
+        return av.open(str(path.absolute()), container_options=only, **_ANY_METADATA)
+    except av.FFmpegError as error:
+        if head[4:8] == b"ftyp":
+            raise VideoError(
+                f"{path}: the video's index is missing, as when a recording or a copy is broken"
+                " off. Copy it again, or repair it with a tool such as untrunc."
+            ) from error
+        raise VideoError(
+            f"{path}: it is neither a video nor a picture. Name an MP4, MOV, MKV, WebM, AVI or"
+            " H.264 file, or a folder of pictures."
+        ) from error

@@ -1,0 +1,121 @@
+"""Of the frames whose squares were read, keeps those that show a piece newly put down.
+
+A lifted piece or a passing hand is no news. A frame with a hand in it is kept only if a later one
+bears it out, and none shows the same moves better.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tracker.evidence import EMPTY, Evidence
+from vision.video.picking import Pick
+from vision.watcher import is_clear
+
+_LOOK_AHEAD = 4
+_VISIBLE = 0.3
+_OTHER_CONTENT = 0.55
+_A_CHANGE = 3.0
+_UPHEAVAL = 6
+"""With this many squares changed, the pieces are being cleared or set up."""
+
+
+@dataclass(frozen=True, eq=False)
+class News:
+    pick: Pick
+    landings: dict[int, float]
+    """The squares on which a piece was put down, and when each was first seen there."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Look:
+    pick: Pick
+    evidence: Evidence
+    kept_before: int
+
+    @property
+    def visible(self) -> np.ndarray:
+        return self.evidence.hidden < _VISIBLE
+
+    @property
+    def settled(self) -> bool:
+        return self.pick.still and is_clear(self.evidence)
+
+
+class Sifter:
+    def __init__(self, first: Evidence) -> None:
+        self._known = first.content.copy()
+        """Each square as it was when last visible in a kept frame."""
+        self._shown = first.hidden < _VISIBLE
+        self._tentative = not is_clear(first)
+        self._kept = 0
+        self._waiting: deque[_Look] = deque()
+        self._landed_at = np.full(64, np.inf)
+        self._spare: _Look | None = None
+
+    def sift(self, pick: Pick, evidence: Evidence) -> Iterator[News]:
+        """The evidence measures change from the latest frame that was yielded."""
+        look = _Look(pick, evidence, self._kept)
+        self._waiting.append(look)
+        while len(self._waiting) > (0 if look.settled else _LOOK_AHEAD):
+            yield from self._judge(self._waiting.popleft())
+
+    def flush(self) -> Iterator[News]:
+        """What is still held back, when the game's frames have run out."""
+        while self._waiting:
+            yield from self._judge(self._waiting.popleft())
+        # The last piece to move may stand hidden behind another.
+        if self._spare:
+            yield self._keep(self._spare)
+
+    def _judge(self, look: _Look) -> Iterator[News]:
+        landed, changed = self._landed(look), self._changed(look)
+        self._landed_at[look.visible & ~landed] = np.inf
+        self._landed_at[landed] = np.minimum(self._landed_at[landed], look.pick.time)
+        if look.settled:
+            self._spare = look if changed.any() else None
+            completes = self._tentative and not (changed & self._shown).any()
+            wanted = landed.any() or completes or changed.sum() >= _UPHEAVAL
+        else:
+            lasting = self._lasting(look, landed)
+            wanted = lasting.any() and not self._is_shown_better(look, lasting)
+        if wanted:
+            yield self._keep(look)
+
+    def _changed(self, look: _Look) -> np.ndarray:
+        changed = abs(look.evidence.content - self._known).max(axis=1) > _OTHER_CONTENT
+        if look.kept_before == self._kept:
+            changed |= self._shown & (look.evidence.change > _A_CHANGE)
+        return changed & look.visible
+
+    def _landed(self, look: _Look) -> np.ndarray:
+        left = (look.evidence.content[:, EMPTY] > 0.5) & (self._known[:, EMPTY] < 0.5)
+        return self._changed(look) & ~left
+
+    def _lasting(self, look: _Look, landed: np.ndarray) -> np.ndarray:
+        """The landings that the next sight of their squares bears out."""
+        lasting, unseen = np.zeros(64, bool), landed.copy()
+        for later in self._waiting:
+            same = abs(later.evidence.content - look.evidence.content).max(axis=1) < _OTHER_CONTENT
+            lasting |= unseen & self._landed(later) & same
+            unseen &= ~later.visible
+        return lasting | (unseen & (look.pick.still or is_clear(look.evidence)))
+
+    def _is_shown_better(self, look: _Look, lasting: np.ndarray) -> bool:
+        for later in self._waiting:
+            landed = self._landed(later)
+            better = later.settled or later.evidence.hidden.sum() < look.evidence.hidden.sum() - 0.5
+            if better and landed[lasting].all() and not landed[~self._landed(look)].any():
+                return True
+        return False
+
+    def _keep(self, look: _Look) -> News:
+        squares = np.flatnonzero(self._landed(look)).tolist()
+        news = News(look.pick, {s: min(float(self._landed_at[s]), look.pick.time) for s in squares})
+        self._known[look.visible] = look.evidence.content[look.visible]
+        self._landed_at[look.visible] = np.inf
+        self._shown, self._tentative, self._spare = look.visible, not look.settled, None
+        self._kept += 1
+        return news
