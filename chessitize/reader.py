@@ -96,11 +96,11 @@ class GameReader:
             self._grow_extent(picture)
         self.tracker.add(self.evidence, mover=mover, pressed=pressed)
 
-    def glance(self, picture: np.ndarray) -> Glance:
-        """What a picture shows, without adding it."""
+    def glance(self, picture: np.ndarray, *, search: bool = True) -> Glance:
+        """What a picture shows, without adding it. `search` finds a board that has moved far."""
         if self._watcher is None:
             return Glance(seen=False)
-        evidence = self._watcher.peek(picture)
+        evidence = self._watcher.peek(picture, search=search)
         if evidence is None:
             return Glance(seen=False)
         changed = (evidence.change > _A_CHANGE) & (evidence.hidden < 0.5)

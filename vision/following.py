@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -36,10 +37,11 @@ class Frame:
         return cls(sampler, view, _pattern(view[0], CELL))
 
 
-def follow(picture: np.ndarray, first: Frame, last: Frame) -> Frame | None:
+def follow(picture: np.ndarray, first: Frame, last: Frame, *, search: bool = True) -> Frame | None:
     """The picture's frame, or None if the board cannot be seen.
 
     Aligning to the `first` frame keeps errors from adding up; `last` is the latest clear one.
+    Without `search`, the board is only looked for near where it was, which is far cheaper.
     """
     unmoved = Frame.of(picture, last.sampler)
     if _is_still(unmoved, last) and _is_still(unmoved, first, slack=2):
@@ -50,7 +52,7 @@ def follow(picture: np.ndarray, first: Frame, last: Frame) -> Frame | None:
                 return _aligned(picture, slid, first, last)
         return unmoved
     best, merit = unmoved, _likeness(unmoved, last)
-    for guess, trust in _guesses(picture, unmoved, last):
+    for guess, trust in islice(_guesses(picture, unmoved, last), None if search else 2):
         frame = _aligned(picture, guess, first, last)
         likeness = _likeness(frame, last)
         if likeness + trust > merit:

@@ -55,7 +55,7 @@ class Watcher:
 
     def see(self, picture: np.ndarray | None) -> Evidence | None:
         """The next picture's evidence; None if it is missing or shows no board."""
-        seen = None if picture is None else self._read(picture, self._reference)
+        seen = None if picture is None else self._read(picture, self._reference, search=True)
         self._count += 1
         if seen is None:
             return None
@@ -66,15 +66,15 @@ class Watcher:
             self._reference = self._latest
         return evidence
 
-    def peek(self, picture: np.ndarray) -> Evidence | None:
+    def peek(self, picture: np.ndarray, *, search: bool = True) -> Evidence | None:
         """Evidence with change measured from the latest picture seen. Nothing is remembered."""
-        seen = self._read(picture, self._latest)
+        seen = self._read(picture, self._latest, search)
         return seen[0] if seen else None
 
     def _read(
-        self, picture: np.ndarray, reference: _Reference
+        self, picture: np.ndarray, reference: _Reference, search: bool
     ) -> tuple[Evidence, _Reference] | None:
-        frame = follow(picture, self._first, reference.frame)
+        frame = follow(picture, self._first, reference.frame, search=search)
         if frame is None:
             return None
         planes = normalised(frame.view)
