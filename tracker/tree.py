@@ -39,7 +39,7 @@ class Tracker:
     """Give it each picture's evidence in order, starting with that of the start position."""
 
     def __init__(self, board: chess.Board | None = None, prior: Prior | None = None) -> None:
-        self._prior = prior or Prior()
+        self.prior = prior or Prior()
         self._root = Node(Line(chess.Board(board.fen()) if board else chess.Board()))
         self._shots: list[Shot] = []
         self._latest_sight: Sight | None = None
@@ -72,7 +72,7 @@ class Tracker:
         """The best game, given that there are no more pictures and perhaps given its result."""
         if self._is_struggling(1) and self._picture > self._widened_at:
             self._widen()
-        nodes = self._prior.review(self._layers[self._picture])
+        nodes = self.prior.review(self._layers[self._picture])
         return Verdict(nodes, self._shots, over=True, result=result).reading()
 
     def fix(self, ply: int, move: chess.Move) -> None:
@@ -94,7 +94,7 @@ class Tracker:
             if not sight or clearing(sight.evidence, leader.codes) is not Ending.SET_UP:
                 continue
             order = start_squares(sight.evidence)
-            tracker = Tracker(prior=self._prior)
+            tracker = Tracker(prior=self.prior)
             for shot in self._shots[first:]:
                 evidence = shot.sight.evidence.reordered(order) if shot.sight else None
                 tracker.add(evidence, mover=shot.occasion.mover, pressed=shot.occasion.pressed)
@@ -151,7 +151,7 @@ class Tracker:
                 cleared = clearing(shot.sight.evidence, nodes[0].codes) is not None
                 for node in nodes:
                     search.start_from(node, shot.occasion, cleared=cleared)
-            steps = self._prior.weigh(search.run())
+            steps = self.prior.weigh(search.run())
         self._layers[picture] = prune(steps, effort.margin, effort.width)
         self._layers.pop(picture - _LOOK_BACK - 1, None)
 
