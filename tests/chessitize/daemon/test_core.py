@@ -17,7 +17,8 @@ def test_a_game_becomes_a_pgn_with_its_tags_and_times(tmp_path):
     rig.play(OPENING[:2], seconds=1)
     rig.play(OPENING[2:4], seconds=10.5)
     rig.end("1/2-1/2")
-    assert dict(rig.pgn.headers) == {
+    where_installed = ("ECO", "Opening", "Variation")
+    assert {tag: text for tag, text in rig.pgn.headers.items() if tag not in where_installed} == {
         "Event": "Club night",
         "Site": "Leeds",
         "Date": rig.calendar.date_of(rig.state.record.started_at),
