@@ -17,9 +17,9 @@ from training.moves.sequence import Sequence
 Parts = Mapping[Part, Positions]
 _HELD: tuple[Part, Part] = ("validation", "test")
 _RIVALS: dict[str, tuple[Callable[[], Model], float]] = {
-    "Network, board only": (lambda: Network(history=False), 1),
-    "Network, with the last plies": (Network, 1),
-    "LSTM": (Sequence, 3),
+    "Network, board only": (lambda: Network(history=False), 0.5),
+    "Network, with the last plies": (Network, 0.5),
+    "LSTM": (Sequence, 2),
 }
 """Each with its epochs, chosen so that all train for about as long."""
 

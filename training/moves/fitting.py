@@ -36,7 +36,7 @@ class _Muon(torch.optim.Optimizer):
 
 def _optimisers(model: Model) -> list[torch.optim.Optimizer]:
     layers = [m for m in model.modules() if isinstance(m, nn.Linear | nn.Conv2d)]
-    matrices = [m.weight for m in layers if 1 < len(m.weight) and m.weight.numel() < 50_000]
+    matrices = [m.weight for m in layers if len(m.weight) > 1 and m.weight.numel() < 50_000]
     wide = [m.weight for m in layers if m.weight.numel() >= 50_000]
     rest = [p for p in model.parameters() if not any(p is other for other in matrices + wide)]
     groups = [{"params": rest}, {"params": wide, "lr": 5e-4, "weight_decay": 0.5}]
