@@ -18,6 +18,8 @@ KIND_WEIGHT = 0.5
 CONTENT_PRIOR = np.array([0.6, 0.2, 0.2])
 SURE = 0.95
 STALEST_WEIGHT = 0.05
+MOST_MISREAD = 7
+"""More squares than this that surely differ from a position are no misreading."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,7 @@ class Fit:
     """Scores against one picture."""
 
     def __init__(self, sight: Sight, *expected: np.ndarray) -> None:
-        """`expected` are the positions that the board may have held before the picture."""
+        """`expected` are the positions that may have stood before the picture, best first."""
         evidence = sight.evidence
         visible = 1 - evidence.hidden
         odds = evidence.content / CONTENT_PRIOR
@@ -52,8 +54,12 @@ class Fit:
         # A square that is misread once is misread until its look changes. Counting that in
         # every picture would in the end outweigh anything, so old news loses weight unless it
         # is sure and disputed by nobody.
-        agrees = (evidence.content[SQUARES, CONTENT_OF_CODE[np.array(expected)]] > SURE).all(axis=0)
-        weight = np.where(agrees, 1, np.maximum(1 / (1 + sight.age), STALEST_WEIGHT))
+        agreement = evidence.content[SQUARES, CONTENT_OF_CODE[np.array(expected)]]
+        trusted = (agreement > SURE).all(axis=0)
+        denied = (agreement[0] < 1 - SURE) & (visible > 0.5)
+        if denied.sum() > MOST_MISREAD:
+            trusted |= denied
+        weight = np.where(trusted, 1, np.maximum(1 / (1 + sight.age), STALEST_WEIGHT))
         content = (content - content.max(axis=1, keepdims=True)) * (weight * visible)[:, None]
         self._content = content[:, CONTENT_OF_CODE]
 

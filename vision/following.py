@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 import cv2
 import numpy as np
@@ -18,6 +17,8 @@ _FEWEST_CORNERS = 12
 _SAME_BOARD = 0.4
 _WELL_ALIGNED = 0.8
 _NOT_SLID = 0.9
+_NEAR = 0.72
+"""With this much merit nearby, the slow search of the whole picture is left out."""
 _SLIDE_CELL, _SLIDE_REACH = 8, 3
 _NEW_VIEWPOINT = np.radians(5)
 
@@ -30,11 +31,18 @@ class Frame:
     view: np.ndarray
     pattern: np.ndarray
     """The board's plane, in bytes that do not depend on the light."""
+    size: tuple[int, int]
+    """The picture's width and height."""
 
     @classmethod
     def of(cls, picture: np.ndarray, sampler: Sampler) -> "Frame":
         view = sampler.view(picture)
-        return cls(sampler, view, _pattern(view[0], CELL))
+        return cls(sampler, view, _pattern(view[0], CELL), (picture.shape[1], picture.shape[0]))
+
+
+_Guess = tuple[Frame, float]
+"""Where the board may be, and what to add to the likeness there to get its merit. That counts
+when the pieces have all been moved, and so say little about which placement is right."""
 
 
 def follow(picture: np.ndarray, first: Frame, last: Frame, *, search: bool = True) -> Frame | None:
@@ -52,28 +60,35 @@ def follow(picture: np.ndarray, first: Frame, last: Frame, *, search: bool = Tru
                 return _aligned(picture, slid, first, last)
         return unmoved
     best, merit = unmoved, _likeness(unmoved, last)
-    for guess, trust in islice(_guesses(picture, unmoved, last), None if search else 2):
-        frame = _aligned(picture, guess, first, last)
-        likeness = _likeness(frame, last)
-        if likeness + trust > merit:
-            best, merit = frame, likeness + trust
-        if likeness > _WELL_ALIGNED:
+    for guesses, enough in (
+        (_nearby(picture, unmoved, last), np.inf),
+        (_afar(picture, last), _NEAR),
+    ):
+        for guess, trust in guesses if merit < enough else ():
+            frame = _aligned(picture, guess, first, last)
+            likeness = _likeness(frame, last)
+            if likeness + trust > merit:
+                best, merit = frame, likeness + trust
+            if likeness > _WELL_ALIGNED:
+                break
+        if not search:
             break
     return _with_new_viewpoint(picture, best, first) if merit > _SAME_BOARD else None
 
 
-def _guesses(picture: np.ndarray, unmoved: Frame, last: Frame) -> Iterator[tuple[Frame, float]]:
-    """Where the board may be, cheapest first, and what to add to the likeness there.
-
-    When the pieces have all been moved, they say little about which placement is right.
-    """
+def _nearby(picture: np.ndarray, unmoved: Frame, last: Frame) -> Iterator[_Guess]:
     yield unmoved, 0.05
-    sampler = last.sampler
-    yield Frame.of(picture, sampler.on(_slid(picture, last))), 0.0
+    yield Frame.of(picture, last.sampler.on(_slid(picture, last))), 0.0
+
+
+def _afar(picture: np.ndarray, last: Frame) -> Iterator[_Guess]:
+    """The finder's placements. A phone held flat may turn any picture by a quarter or a half."""
+    spokes = _spokes(last.sampler.grid)
     for rank, grid in enumerate(find_grids(picture)):
-        turns = [grid.turned(quarters) for quarters in range(4)]
-        nearest = min(turns, key=lambda g: np.abs(_spokes(g) - _spokes(sampler.grid)).sum())
-        yield Frame.of(picture, sampler.on(nearest)), 0.0 if rank else 0.08
+        turns = sorted(map(grid.turned, range(4)), key=lambda g: np.abs(_spokes(g) - spokes).sum())
+        frames = [Frame.of(picture, last.sampler.on(turn)) for turn in turns]
+        best = max(frames, key=lambda frame: _likeness(frame, last) + 0.05 * (frame is frames[0]))
+        yield best, 0.0 if rank else 0.08
 
 
 def _spokes(grid: Grid) -> np.ndarray:
@@ -160,8 +175,9 @@ def _translation(x: float, y: float) -> np.ndarray:
 
 def _with_new_viewpoint(picture: np.ndarray, frame: Frame, first: Frame) -> Frame:
     """Small changes in the camera's apparent place are noise, and would shift every piece's top."""
-    sampler, size = frame.sampler, (picture.shape[1], picture.shape[0])
-    travel = camera_position(sampler.grid, size) - camera_position(first.sampler.grid, size)
+    sampler = frame.sampler
+    now, then = (camera_position(f.sampler.grid, f.size) for f in (frame, first))
+    travel = now - then
     camera = np.maximum(first.sampler.camera + travel, [-np.inf, -np.inf, LOWEST_CAMERA])
     old, new = (c - np.array([4, 4, 0]) for c in (sampler.camera, camera))
     if old @ new > np.cos(_NEW_VIEWPOINT) * np.linalg.norm(old) * np.linalg.norm(new):

@@ -134,6 +134,13 @@ def test_a_board_slid_one_square_along_the_diagonal_is_followed():
     play.press("Nf3 Nc6 Bc4 Bc5", lambda p: np.roll(p, (step, step), (0, 1))).assert_reads(ITALIAN)
 
 
+@pytest.mark.parametrize("turn", [cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180])
+def test_a_phone_that_turns_some_pictures(turn):
+    play = Play(angle=8, bearing=270).press("e4 e5").press("Nf3 Nc6", lambda p: cv2.rotate(p, turn))
+    plies = play.press("Bc4 Bc5").assert_reads(ITALIAN).plies
+    assert [ply.picture for ply in plies] == [1, 2, 3, 4, 5, 6]
+
+
 def test_a_pawn_left_standing_on_the_last_rank():
     play = Play("8/1P6/8/7k/8/8/8/K7 w - - 0 1", angle=30)
     pawn = play.table.men[chess.B7].piece
@@ -144,6 +151,26 @@ def test_a_pawn_left_standing_on_the_last_rank():
         play.table.show(shown)
         play.reader.add(play.table.picture())
     play.assert_reads("b8=Q Kg4 Qe5 Kf3")
+
+
+def test_an_illegal_move_that_stands():
+    play = Play(angle=30).press(ITALIAN)
+    play.board.set_piece_at(chess.E3, play.board.remove_piece_at(chess.C1))
+    play.board.turn = chess.BLACK
+    play.table.show(play.board)
+    play.reader.add(play.table.picture())
+    reading = play.press("Bxe3 fxe3 d6").reader.finish()
+    assert (sans(reading), doubts(reading), reading.complete) == (ITALIAN, ["Bc5"], False)
+    assert sans(reading.sequels[0]) == "Bxe3 fxe3 d6"
+
+
+def test_kings_in_the_centre():
+    play = Play().press("e3 e6 Ke2 Ke7 Kd3 Kd6")
+    for source, target in ((chess.D3, chess.D4), (chess.D6, chess.E5)):
+        play.board.set_piece_at(target, play.board.remove_piece_at(source))
+    play.table.show(play.board)
+    play.reader.add(play.table.picture())
+    assert play.assert_reads("e3 e6 Ke2 Ke7 Kd3 Kd6").result == "0-1"
 
 
 def test_pieces_swept_away():
