@@ -23,6 +23,7 @@ USUAL = Effort(margin=13, width=40, expansions=120, plies=4)
 WIDE = Effort(margin=24, width=120, expansions=700, plies=6)
 LOST = Effort(margin=6, width=4, expansions=30, plies=2)
 _RIVALS = 6.0
+"""Hypotheses this close to the leader count as disputing it."""
 _LOOK_BACK = 10
 """How many pictures a widened search goes back."""
 _LOST_AFTER = 9
@@ -40,10 +41,10 @@ class Tracker:
 
     def __init__(self, board: chess.Board | None = None, prior: Prior | None = None) -> None:
         self.prior = prior or Prior()
-        self._root = Node(Line(chess.Board(board.fen()) if board else chess.Board()))
+        start = chess.Board(board.fen()) if board else chess.Board()
         self._shots: list[Shot] = []
         self._latest_sight: Sight | None = None
-        self._layers: dict[int, list[Node]] = {0: [self._root]}
+        self._layers: dict[int, list[Node]] = {0: [Node(Line(start))]}
         self._facts: list[_Fact] = []
         self._widened_at = 0
 

@@ -29,7 +29,7 @@ def draw_run(seed: int) -> tuple[np.ndarray, np.ndarray]:
     size = width, int(width * min(1, 0.22 + np.cos(np.radians(angle))))
     roll, margin = rng.normal(0, 0.04), rng.uniform(-0.1, 1)
     scene = Scene(seed, seed // SCENES_PER_SET, Lens.aimed(position, roll, size, margin))
-    scene.spares = spare_pieces(rng, rng.integers(14) if rng.random() < 0.5 else 0)
+    scene.spares = spare_pieces(rng, int(rng.integers(14)) if rng.random() < 0.5 else 0)
     cropped = angle < 55 and rng.random() < 0.2
     camera = _believed_camera(position, angle, cropped, rng)
     side = facing(camera)
