@@ -9,7 +9,7 @@ from training.moves import positions
 from training.moves.games import Part, UnreadableError
 
 _HELD_BACK = 1 / 8
-"""Of a sample, the validation and test games need only be this much as large a share."""
+"""Measuring needs fewer games than learning, so a sample takes fewer of those held back."""
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -2,8 +2,8 @@ import pytest
 
 from chessitize.reader import GameReader
 from chessitize.sense.parts import DEFAULT, PARTS, VARIABLE, build_prior
-from tests.tracker.prior.test_rescoring import hung_queen_or_not
-from tests.tracker.sketch import Sketch, doubts, sans
+from tests.tracker.prior.test_rescoring import BLURRED, sketch_with
+from tests.tracker.sketch import doubts, sans
 
 
 def parts_of(prior):
@@ -33,11 +33,10 @@ def test_an_unknown_part_is_named_and_the_default_is_used(monkeypatch, caplog):
     ("part", "move"), [("none", "Qg4"), ("moves", "Qf3"), ("blunders", "Qf3"), ("engine", "Qf3")]
 )
 def test_a_queen_seen_dimly_is_not_hung(part, move):
-    assert hung_queen_or_not(build_prior([part])).finish().plies[2].san == move
+    sketch = sketch_with(build_prior([part])).play("e4 d5").play("Qf3 a6", unsure=BLURRED)
+    assert sketch.finish().plies[2].san == move
 
 
 def test_a_queen_seen_clearly_is_hung():
-    sketch = Sketch()
-    sketch.tracker.prior = build_prior(PARTS)
-    reading = sketch.play("e4 d5 Qg4 a6 Qg3 a5").finish()
+    reading = sketch_with(build_prior(PARTS)).play("e4 d5 Qg4 a6 Qg3 a5").finish()
     assert (sans(reading), doubts(reading)) == ("e4 d5 Qg4 a6 Qg3 a5", [])
