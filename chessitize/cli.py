@@ -22,6 +22,7 @@ COMMANDS = {
     "games": ("games", "list the stored games, or print one"),
     "players": ("players", "list, add and remove players and their lichess tokens"),
     "transcribe": ("transcribe", "read a game from pictures or a video"),
+    "serve": ("serve", "offer the page with no clock: stored games, and games from photos"),
     "doctor": ("doctor", "check the buttons, displays, camera, disk and lichess tokens"),
 }
 

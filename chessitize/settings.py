@@ -1,6 +1,7 @@
 """The [game], [storage] and [web] sections of the configuration."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class StorageSettings:
 @dataclass(frozen=True)
 class WebSettings:
     port: int = 8080
+    listen: Literal["auto", "loopback", "network", "off"] = "auto"
 
     def __post_init__(self) -> None:
         if not 0 <= self.port <= 65535:

@@ -26,12 +26,13 @@ def idle(context: Context) -> list[Entry]:
         submenu("Players", _seats),
         Entry(f"White: {choices.white_side or 'by camera'}", side),
         Entry(f"At flag: {'freeze' if choices.freeze else 'play on'}", freeze),
-        *(
-            Entry(extra.label, Step(orders.Open(extra.name), ExtraPage(extra.name)))
-            for extra in context.view.extras
-        ),
+        *_extras(context.view),
         _SHUT_DOWN,
     ]
+
+
+def _extras(view: View) -> list[Entry]:
+    return [Entry(e.label, Step(orders.Open(e.name), ExtraPage(e.name))) for e in view.extras]
 
 
 def paused(context: Context) -> list[Entry]:
@@ -43,6 +44,7 @@ def paused(context: Context) -> list[Entry]:
         submenu("Penalty", _penalties),
         submenu("Give a result", _results, index=4),
         _upload(context.view),
+        *_extras(context.view),
         _SHUT_DOWN,
     ]
 
@@ -66,6 +68,7 @@ def finished(context: Context) -> list[Entry]:
         Entry("Rematch", Step(orders.Dismiss(), choices=rematch)),
         Entry("New game", Step(orders.Dismiss(), choices=strangers)),
         *([] if view.uploaded else [_upload(view)]),
+        *_extras(view),
         _SHUT_DOWN,
     ]
 

@@ -19,7 +19,7 @@ CUSTOM_SLOTS = 5
 
 @dataclass(frozen=True)
 class Extra:
-    """One more entry for the idle menu. It opens a page of `lines`, beside a QR code of `qr`."""
+    """One more entry, when not playing. It opens a page of `lines`, beside a QR code of `qr`."""
 
     name: str
     label: str

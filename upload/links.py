@@ -10,23 +10,27 @@ SCOPES = ("study:read", "study:write")
 _LONGEST_ANALYSIS = 5000  # Characters. lichess drops the rest.
 
 
-def analysis_link(pgn: str, server: str) -> str | None:
-    """The game on lichess's analysis board, or None if it is too long for an address."""
+def analysis_link(pgn: str, server: str, moves: list[str] | None = None) -> str | None:
+    """The game on lichess's analysis board, or None if it is too long for an address.
+
+    Giving the `moves` in SAN saves loading the PGN parser.
+    """
+    moves = pgntext.mainline(pgn) if moves is None else moves
     fen = pgntext.read_tags(pgn).get("FEN")
     start = [f'[FEN "{fen}"]'] if fen else []
     # lichess reads both "_" and "+" as a space, so checks are left unmarked.
-    text = "_".join(start + pgntext.mainline(pgn)).replace("+", "").replace(" ", "_")
+    text = "_".join(start + moves).replace("+", "").replace(" ", "_")
     if len(text) > _LONGEST_ANALYSIS:
         return None
     return f"{server.rstrip('/')}/analysis" + (f"/pgn/{quote(text, safe='')}" if text else "")
 
 
-def chess_com_link(pgn: str) -> str:
+def chess_com_link(pgn: str, moves: list[str] | None = None) -> str:
     """The game on chess.com's analysis board, without clock times, to keep the address short."""
     tags = pgntext.read_tags(pgn)
     kept = ("Event", "Date", "White", "Black", "Result", "SetUp", "FEN")
     head = pgntext.write_tags({name: tags[name] for name in kept if name in tags})
-    moves = _numbered(pgntext.mainline(pgn), pgntext.first_ply(pgn))
+    moves = _numbered(pgntext.mainline(pgn) if moves is None else moves, pgntext.first_ply(pgn))
     text = head + "\n" + " ".join([*moves, tags.get("Result", "*")])
     return f"https://www.chess.com/analysis?pgn={quote(text, safe='')}"
 

@@ -1,10 +1,14 @@
 """`chessitize demo`: the real daemon on mock pins, a rendered board and a stand-in for lichess."""
 
 import argparse
+import signal
 import sys
 import tempfile
+import threading
 import time
+import webbrowser
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from chessitize import demo_game
@@ -13,27 +17,33 @@ from chessitize.config import Config
 from chessitize.daemon.desk import Desk
 from chessitize.daemon.service import Daemon
 from chessitize.errors import ChessitizeError
-from chessitize.settings import GameSettings
+from chessitize.settings import GameSettings, WebSettings
 from chessitize.standin.server import StandIn
 from upload.settings import EventSettings, LichessSettings
 
 END_WAIT_SECONDS = 2.0
+WEB_END_WAIT_SECONDS = 10.0
 PATIENCE_SECONDS = 120
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """There are none."""
+    parser.add_argument(
+        "--web", action="store_true", help="open the clock in a browser, and play on it yourself"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory(prefix="chessitize-") as folder, StandIn() as lichess:
         config = Config(
-            game=GameSettings(end_wait=END_WAIT_SECONDS),
+            game=GameSettings(end_wait=WEB_END_WAIT_SECONDS if args.web else END_WAIT_SECONDS),
             lichess=LichessSettings(url=lichess.url),
             event=EventSettings(name="chessitize demo"),
+            web=WebSettings(port=0, listen="loopback" if args.web else "off"),
         )
         environ = {"LICHESS_TOKEN": lichess.add_account("demo")}
         with Daemon(Path(folder), config, mock=True, environ=environ).in_background() as daemon:
+            if args.web:
+                return _offer(daemon.page.address("clock"))
             _play(daemon.desk)
             _say(f"The game ends by itself after {END_WAIT_SECONDS:.0f} seconds with no press.")
             status = _wait(
@@ -43,6 +53,16 @@ def run(args: argparse.Namespace) -> int:
         imported = lichess.imports[0]
     print(f"\n{imported.pgn.strip()}\n\n{imported.url}")
     print("That link is from a stand-in for lichess on this computer. Nothing left this machine.")
+    return 0
+
+
+def _offer(address: str) -> int:
+    print(address, flush=True)
+    _say("That is a clock to play on, with a stand-in for lichess. Ctrl-C ends it and its games.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        webbrowser.open(address)
+        threading.Event().wait()
     return 0
 
 

@@ -14,7 +14,9 @@ log = logging.getLogger(__name__)
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--mock", action="store_true", help="use mock pins, displays and camera")
-    parser.add_argument(
+    camera = parser.add_mutually_exclusive_group()
+    camera.add_argument("--webcam", action="store_true", help="with --mock, use the real camera")
+    camera.add_argument(
         "--pictures",
         type=Path,
         metavar="FOLDER",
@@ -26,13 +28,17 @@ def run(args: argparse.Namespace) -> int:
     logging.basicConfig(level=logging.WARNING, format="chessitize: %(message)s")
     log.setLevel(logging.INFO)
     pictures = args.pictures and _checked(args.pictures)
-    daemon = Daemon(state_dir(), load_config(), mock=args.mock, pictures=pictures)
+    daemon = Daemon(
+        state_dir(), load_config(), mock=args.mock, pictures=pictures, webcam=args.webcam
+    )
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         if number == signal.SIGTERM or signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: daemon.loop.stop())
     with daemon:
         settings = config_path() if config_path().exists() else f"defaults (no {config_path()})"
         log.info("running in %s with %s", daemon.folder, settings)
+        if address := daemon.page.address():
+            log.info("the page is at %s", address)
         favour_the_loop()
         daemon.run()
     return 0

@@ -108,6 +108,8 @@ def _health(status: Status) -> Iterator[tuple[str, str]]:
     heat = "no thermometer" if status["temperature"] is None else f"{status['temperature']:.0f} C"
     free = "disk unknown" if status["free_mb"] is None else f"{status['free_mb']:,} MB free"
     yield "Device", f"{heat}, {free}" + ", mock hardware" * status["mock"]
+    if status.get("page"):
+        yield "Page", status["page"]
     if status["display"]:
         yield "Display", status["display"]
     yield "Error", status["error"] or "none"

@@ -13,6 +13,7 @@ from chessitize.daemon.system import Calendar
 from chessitize.errors import ChessitizeError
 from chessitize.journal.events import VERSION, Event
 from chessitize.journal.record import UNKNOWN_DATE, Cause, Record
+from chessitize.journal.shots import Shot
 from chessitize.journal.store import GameStore, next_id
 from clock import timing
 from clock.keys import Side
@@ -75,6 +76,7 @@ class Core:
                 "a game is in progress; finish it with `chessitize end RESULT`, "
                 "or with `chessitize end '*'` if it has no result"
             )
+        plan = self.state.plan
         tags = {"Date": self._calendar.date_of(at) or UNKNOWN_DATE, **self._config.event.tags()}
         event = {
             "version": VERSION,
@@ -84,18 +86,51 @@ class Core:
             "time": str(new.control),
             "freeze": new.freeze,
             "white_side": new.white_side.value,
-            "fen": new.fen,
-            "corners": new.corners,
+            "fen": new.fen or plan.fen,
+            "corners": new.corners or plan.corners,
             "moved": new.moved,
             "tags": tags | {"White": new.white or "?", "Black": new.black or "?"},
         }
+        if not new.moved:
+            self.pose(None)
         old, game = self.state, next_id(self.state.game)
         kept = State(unsent=old.unsent, camera=old.camera, board=old.board, error=old.error)
         self.state = replace(kept, game=game, record=Record.replay([event]), quiet_since=at)
+        self._change(posed=old.posed)
         self._journal(game, event)
         self._tell_worker(messages.Follow(game, (event,)))
+        if plan != messages.Plan():
+            self._tell_worker(messages.Plan())
         if new.moved:
             self.press(new.white_side, at)
+
+    def plan(self, plan: messages.Plan) -> None:
+        """For the next game only, since a board does not stay put for long."""
+        if plan.fen != self.state.plan.fen:
+            self.pose(None)
+        self._change(plan=plan)
+        self._tell_worker(plan)
+
+    def pose(self, fen: str | None) -> None:
+        if fen != self.state.posed:
+            self._change(posed=fen)
+            self._tell_worker(messages.Pose(fen))
+
+    def rewind(self, ply: int, press: int, shot: Shot, turn: bool, at: int) -> None:
+        """Keep `ply` plies: the last was made in `shot`, and the times are those after `press`."""
+        if not self._playing().clock.paused:
+            raise ChessitizeError("the clocks are running; pause the game first")
+        self._emit({"kind": "rewind", "at": at, "press": press, "ply": ply, "shot": shot})
+        if self._playing().clock.turn != turn:
+            self._time(timing.Correct(at, turn=turn))
+        self._change(quiet_since=at)
+
+    def correct(self, game: str, event: Event) -> bool:
+        """Journal a fix or an amendment. False if the worker has left that game."""
+        taken = game == self.state.game and self.state.phase != "idle"
+        if taken:
+            self._emit(event)
+        return taken
 
     def press(self, side: Side, at: int) -> None:
         record = self.state.record
@@ -149,6 +184,7 @@ class Core:
     def dismiss(self) -> None:
         if self.state.phase == "finished":
             self._change(dismissed=True, board=messages.BoardNews())
+            self.pose(None)
             self._tell_worker(messages.Scout())
 
     def advance(self, now: int) -> None:
@@ -179,6 +215,8 @@ class Core:
                 self._change(camera=news)
             case messages.BoardNews():
                 self._change(board=news)
+            case messages.Frame():
+                self._change(frame=news)
             case messages.DiskNews(trouble=trouble):
                 self._change(picture_trouble=trouble)
             case messages.Trouble(message=message):

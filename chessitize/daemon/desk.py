@@ -67,7 +67,7 @@ class Desk:
         if not self._core.state.in_play:
             self._wait(lambda state: bool(state.camera.name), CAMERA_START_SECONDS)
         self._do(
-            self._core.start, replace(new, white_side=self._white_side(), freeze=choices.freeze)
+            self._core.start, replace(new, white_side=self.white_side(), freeze=choices.freeze)
         )
         self._wait(lambda state: state.pictured >= 0, FIRST_PICTURE_SECONDS)
         return self.status()
@@ -81,9 +81,9 @@ class Desk:
         if color == "white":
             remedy = "start one with `chessitize new`, or with Black's press"
             raise ChessitizeError(f"no game is in progress; {remedy}")
-        return self.button(self._white_side().other)
+        return self.button(self.white_side().other)
 
-    def _white_side(self) -> Side:
+    def white_side(self) -> Side:
         seen = self._core.state.board.white_side
         return self._daemon.panel.choices.white_side or seen or Side.LEFT
 

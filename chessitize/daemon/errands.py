@@ -2,7 +2,6 @@
 
 import json
 import logging
-import socket
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -44,7 +43,6 @@ class Errands:
         power_off: Callable[[], None],
     ) -> None:
         self.players: tuple[str, ...] = ()
-        self.page_url = f"http://{socket.gethostname().split('.')[0]}.local:{config.web.port}/"
         self._config, self._core, self._loop, self._writer = config, core, loop, writer
         self._uploads, self._tell_worker, self._power_off = uploads, tell_worker, power_off
         self._store = GameStore(state)

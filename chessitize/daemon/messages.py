@@ -73,6 +73,26 @@ class Scout:
 
 
 @dataclass(frozen=True)
+class Plan:
+    """The next game starts from this position, with the board at these corners."""
+
+    fen: str | None = None
+    corners: list[list[float]] | None = None
+
+
+@dataclass(frozen=True)
+class Pose:
+    """The rendered camera shows this position or, with None, the demo game."""
+
+    fen: str | None = None
+
+
+@dataclass(frozen=True)
+class Peek:
+    """Send a `Frame`."""
+
+
+@dataclass(frozen=True)
 class Settle:
     """Write up an earlier game from what is on the disk."""
 
@@ -114,6 +134,16 @@ class BoardNews:
 
 
 @dataclass(frozen=True)
+class Frame:
+    """What the camera sees. Corners are in the pixels of `size`, not of the smaller JPEG."""
+
+    jpeg: bytes = b""
+    size: tuple[int, int] = (0, 0)
+    corners: list[list[float]] | None = None
+    advice: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Pictured:
     """The camera has done what it can for this press."""
 
@@ -132,6 +162,8 @@ class Progress:
     taken_at: int = 0
     """When the last picture read was taken, or 0 if that was before a restart."""
     moves: list[dict[str, Any]] = field(default_factory=list)
+    shots: tuple[Shot, ...] = ()
+    """The picture in which each move was made."""
     fen: str | None = None
     confidence: float = 1.0
     problem: str | None = None

@@ -10,6 +10,7 @@ from chessitize.daemon.new_game import NewGame
 from chessitize.daemon.state import State
 from chessitize.daemon.status import games_pending
 from chessitize.journal.record import Cause
+from chessitize.web.host.page import Page
 from clock import orders, timing
 from clock.keys import Key
 from clock.menu import Menu
@@ -22,7 +23,6 @@ class Surroundings(Protocol):
     """What the panel needs from the rest of the daemon. None of it blocks."""
 
     players: tuple[str, ...]
-    page_url: str
 
     def uploads_status(self) -> Status: ...
     def disk_trouble(self) -> str | None: ...
@@ -36,15 +36,20 @@ class Panel:
         core: Core,
         choices: Choices,
         around: Surroundings,
+        page: Page,
         outputs: Sequence[Callable[[Screen], None]],
     ) -> None:
         self.screen: Screen | None = None
         self._menu = Menu(choices)
-        self._core, self._around, self._outputs = core, around, outputs
+        self._core, self._around, self._page, self._outputs = core, around, page, outputs
 
     @property
     def choices(self) -> Choices:
         return self._menu.choices
+
+    def choose(self, choices: Choices) -> None:
+        self._menu.choices = choices
+        self._around.remember(choices)
 
     def press(self, key: Key, at: int) -> None:
         for order in self._menu.press(key, self.view(at)):
@@ -65,6 +70,7 @@ class Panel:
             players=self._around.players,
             waiting=games_pending(state, uploads) + uploads["held"],
             notice="" if not trouble else "Disk full" if "full" in trouble else "Disk error",
+            extras=self._page.extras(),
         )
         record = state.record
         if record is None or state.phase == "idle":
@@ -79,7 +85,7 @@ class Panel:
             black_name="" if black == "?" else black,
             result=result,
             reason=reason,
-            link=link or self._around.page_url,
+            link=link or self._page.address(f"games/{state.game}"),
             uploaded=bool(link),
             skip_upload=record.skip_upload,
             ask_result=referee.must_ask(state, now),
@@ -114,6 +120,8 @@ class Panel:
                 core.dismiss()
             case orders.Remember(choices=choices):
                 self._around.remember(choices)
+            case orders.Open(name=name):
+                self._page.choose(name)
             case orders.ShutDown():
                 if core.state.in_play:
                     core.pause(at)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from chessitize.config import Config
 from chessitize.daemon import messages, system
@@ -21,6 +22,8 @@ from chessitize.daemon.supervisor import WORKER, Supervisor
 from chessitize.daemon.writer import Writer
 from chessitize.errors import ChessitizeError
 from chessitize.journal.store import GameStore
+from chessitize.web.host.desk import PageDesk
+from chessitize.web.host.page import Page
 from clock.buttons import Buttons, PinError, open_pins
 from clock.displays import Displays
 from clock.keys import Key
@@ -45,6 +48,7 @@ class Daemon:
         *,
         mock: bool = False,
         pictures: Path | None = None,
+        webcam: bool = False,
         environ: Mapping[str, str] = os.environ,
         calendar: system.Calendar | None = None,
         worker: Sequence[str] = WORKER,
@@ -52,7 +56,8 @@ class Daemon:
         self.folder, self.config, self.mock = state, config, mock
         self.calendar = calendar or system.Calendar()
         self.writer = Writer(GameStore(state))
-        setup = messages.Setup(state, config, mock, pictures)
+        setup = messages.Setup(state, config, mock and not webcam, pictures)
+        self.renders = setup.mock and not pictures
         self.supervisor = Supervisor(setup, self._hear, worker)
         self.core = Core(config, self.calendar, self.writer.append, self.supervisor.send)
         self.loop = Loop(self.core.note_error)
@@ -61,6 +66,7 @@ class Daemon:
         parts = self.core, self.loop, self.writer, self.uploads
         self.errands = Errands(state, config, *parts, self.supervisor.send, power_off)
         self.desk = Desk(self)
+        self.page = Page(state, config, environ, on_pi=self.calendar.on_pi and not mock)
         self._notifier = system.Notifier(environ)
         self._round_due = 0
 
@@ -68,12 +74,14 @@ class Daemon:
         with ExitStack() as stack:
             stack.enter_context(system.lock_folder(self.folder))
             self.core.recover(GameStore(self.folder), system.now_ms())
+            stack.enter_context(closing(self.page)).open()
             self._open_hardware(stack)
             for part in (self.writer, self.supervisor, self.uploads):
                 stack.enter_context(closing(part)).start()
             stack.callback(self.errands.close)
             self.errands.run(self.errands.settle_earlier_games, self.core.state.game)
-            stack.callback(ControlServer(self.folder, self.desk.answer).close)
+            stack.callback(ControlServer(self.folder, self._answer).close)
+            self.page.start()
             self._opened = stack.pop_all()
         return self
 
@@ -99,6 +107,10 @@ class Daemon:
                 self.loop.stop()
                 thread.join()
 
+    def _answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        is_for_page = request.get("command") == "page"
+        return PageDesk(self).answer(request) if is_for_page else self.desk.answer(request)
+
     def _open_hardware(self, stack: ExitStack) -> None:
         pins = self.config.pins
         self.displays = stack.enter_context(closing(Displays(self.config.display, mock=self.mock)))
@@ -107,7 +119,8 @@ class Daemon:
             self.pin_factory = factory
             signals = Signals(pins, factory, buzzer=self.config.clock.buzzer)
             outputs = self.displays.show, stack.enter_context(closing(signals)).show
-            self.panel = Panel(self.core, self.errands.load_choices(), self.errands, outputs)
+            choices = self.errands.load_choices()
+            self.panel = Panel(self.core, choices, self.errands, self.page, outputs)
             self.buttons = stack.enter_context(closing(Buttons(pins, factory, self.post_key)))
         except PinError as error:
             raise ChessitizeError(str(error)) from error

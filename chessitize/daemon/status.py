@@ -45,6 +45,7 @@ def describe(daemon: Daemon, now: int) -> dict[str, Any]:
         "temperature": system.temperature(),
         "free_mb": system.free_megabytes(daemon.folder),
         "error": disk_trouble or state.error,
+        "page": daemon.page.address() or None,
         "mock": daemon.mock,
     }
 

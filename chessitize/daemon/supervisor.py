@@ -34,6 +34,7 @@ class Supervisor:
         """The current game, last, after any that the worker has not yet written up."""
         self._unsettled: set[str] = set()
         self._scouting = False
+        self._standing: dict[type, object] = {}
         self._outgoing: queue.SimpleQueue[object] = queue.SimpleQueue()
         self._deaths: Counter[tuple[str, Shot] | None] = Counter()
         self._process: subprocess.Popen[bytes] | None = None
@@ -63,6 +64,8 @@ class Supervisor:
                     next(reversed(self._journals.values())).append(event)
                 case messages.Scout():
                     self._scouting = True
+                case messages.Plan() | messages.Pose():
+                    self._standing[type(message)] = message
                 case messages.Settle(game):
                     self._unsettled.add(game)
             self._outgoing.put(message)
@@ -71,6 +74,7 @@ class Supervisor:
         avoid = {key for key, n in self._deaths.items() if key and n >= DEATHS_TO_AVOID_A_PICTURE}
         return [
             replace(self._setup, avoid=frozenset(avoid)),
+            *self._standing.values(),
             *(messages.Follow(game, tuple(events)) for game, events in self._journals.items()),
             *([messages.Scout()] if self._scouting else []),
             *map(messages.Settle, sorted(self._unsettled)),

@@ -51,7 +51,7 @@ class Calendar:
 
     def __init__(self, root: Path = Path("/")) -> None:
         self.boot = _read(root / "proc/sys/kernel/random/boot_id")
-        self._keeps_time = "Raspberry Pi" not in _read(root / "proc/device-tree/model")
+        self.on_pi = "Raspberry Pi" in _read(root / "proc/device-tree/model")
         self._synchronized = root / "run/systemd/timesync/synchronized"
         self._told: float | None = None
 
@@ -61,7 +61,7 @@ class Calendar:
 
     def date_of(self, at: int) -> str | None:
         """The PGN date of a monotonic stamp from this boot."""
-        trusted = self._keeps_time or self._synchronized.exists()
+        trusted = not self.on_pi or self._synchronized.exists()
         offset = time.time() - time.monotonic() if trusted else self._told
         if offset is None:
             return None

@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import Any, TypeVar
 
 from chessitize.journal.events import DamagedGame, Event
+from chessitize.journal.shots import Shot
 from clock import timing
 from clock.control import TimeControl
 from clock.keys import Side
@@ -61,6 +62,8 @@ class Record:
     flag_noted: bool = False
     end: End | None = None
     fixes: tuple[tuple[int, str], ...] = ()
+    undone: tuple[tuple[Shot, int], ...] = ()
+    """For each time that an arbiter went back: the last shot kept, and the last press undone."""
     amended_result: str | None = None
     skip_upload: bool = False
     edition: int = 0
@@ -114,6 +117,9 @@ class Record:
     def side_of(self, color: bool) -> Side:
         return self.white_side if color else self.white_side.other
 
+    def is_undone(self, shot: Shot) -> bool:
+        return any(kept < shot and shot.press <= press for kept, press in self.undone)
+
     def clock_at(self, now: int) -> Clock:
         """What the displays show."""
         return self.end.clock if self.end else self.clock.at(now)
@@ -121,6 +127,8 @@ class Record:
     def apply(self, event: Event) -> Record:
         kind = event["kind"]
         record = replace(self, last_at=_as(int, event["at"])) if "at" in event else self
+        if kind == "rewind" and "shot" in event:
+            record = record._undo(event)
         if kind in timing.EVENTS:
             return record._time(timing.EVENTS[kind], event)
         match kind:
@@ -148,6 +156,11 @@ class Record:
         pressed = (_as(bool, event["color"]),) if kind is timing.Press else ()
         noted = self.flag_noted and clock.flag is not None
         return replace(self, clock=clock, pressers=self.pressers + pressed, flag_noted=noted)
+
+    def _undo(self, event: Event) -> Record:
+        kept = Shot(*(_as(int, number) for number in event["shot"]))
+        fixes = tuple(fix for fix in self.fixes if fix[0] < _as(int, event["ply"]))
+        return replace(self, fixes=fixes, undone=(*self.undone, (kept, self.presses)))._reread()
 
     def _end(self, event: Event) -> Record:
         at = event["at"]

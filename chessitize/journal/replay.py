@@ -30,14 +30,19 @@ class Replay:
 
     def add(self, record: Record, shot: Shot, picture: np.ndarray | None) -> None:
         mover = record.pressers[shot.press - 1] if shot.press and not shot.look else None
-        self.reader.add(picture, mover=mover, pressed=not shot.look)
+        if record.is_undone(shot):
+            self.reader.add(None, pressed=False)
+        else:
+            self.reader.add(picture, mover=mover, pressed=not shot.look)
         self.shots.append(shot)
 
     def account(self, record: Record, *, final: bool) -> Account:
-        for ply, move in record.fixes[self._fixes :]:
-            with suppress(ValueError):  # A later fix of an earlier ply has made it illegal.
-                self.reader.fix(ply, chess.Move.from_uci(move))
-        self._fixes = len(record.fixes)
+        # A fix has to wait for the pictures that lead up to its ply.
+        if final or (self.shots and self.shots[-1].press >= record.presses_in_game):
+            for ply, move in record.fixes[self._fixes :]:
+                with suppress(ValueError):  # A later fix of an earlier ply has made it illegal.
+                    self.reader.fix(ply, chess.Move.from_uci(move))
+            self._fixes = len(record.fixes)
         if not final:
             return Account(self.reader.reading(), tuple(self.shots), record.edition)
         reading = self.reader.finish(_known_result(record))

@@ -8,11 +8,13 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import cast
 
+import chess
 import numpy as np
 
 from chessitize.daemon import messages
 from chessitize.daemon.worker.job import Eyes, Job
 from chessitize.daemon.worker.saver import Saver
+from chessitize.daemon.worker.viewfinder import frame_of
 from chessitize.daemon.writer import describe
 from chessitize.errors import ChessitizeError
 from chessitize.journal import review
@@ -40,12 +42,13 @@ def side_of_white(corners: np.ndarray) -> Side | None:
 
 
 class Analyst:
-    """Only `post`, `is_clear` and the properties are for other threads. The rest are tasks."""
+    """Only `post`, `is_clear`, `frame` and properties are for other threads. The rest are tasks."""
 
     def __init__(self, setup: messages.Setup, send: Callable[[object], None], eyes: Eyes) -> None:
         self.saver = Saver(send)
         self.ready_picture: np.ndarray | None = None
         self.corners: np.ndarray | None = None
+        self.plan = messages.Plan()
         self._setup, self._send, self._eyes = setup, send, eyes
         self._store = GameStore(setup.state)
         self._tasks: queue.Queue[Callable[[], object]] = queue.Queue()
@@ -159,7 +162,8 @@ class Analyst:
         if job := self._job:
             if job.record.end and not record.end:
                 self.saver.attempt(job.game.id, job.game.retract_summary)
-            job.record = record
+            with self._reader_lock:
+                job.update(record)
             self._note_news()
 
     def look(self, picture: np.ndarray, taken_at: int) -> None:
@@ -181,7 +185,7 @@ class Analyst:
     def scout(self, picture: np.ndarray) -> None:
         """Say whether a board is set up for a game."""
         try:
-            self.corners = self._eyes.locate(picture)
+            self.corners = self._locate(picture)
         except BoardError as trouble:
             # White's first move may come before the first press, and leaves White where it was.
             same_board = trouble.kind == "wrong position"
@@ -191,6 +195,24 @@ class Analyst:
         else:
             self.ready_picture = picture
             self._tell_board(None, side_of_white(self.corners))
+
+    def _locate(self, picture: np.ndarray) -> np.ndarray:
+        plan = self.plan
+        if plan == messages.Plan():
+            return self._eyes.locate(picture)
+        reader = self._eyes.make_reader(chess.Board(plan.fen or chess.STARTING_FEN), plan.corners)
+        reader.add(picture)
+        if reader.corners is None:
+            raise reader.trouble or BoardError("no board")
+        if reader.misplaced:
+            advice = describe_misplaced(reader.misplaced, bool(plan.corners))
+            raise BoardError("wrong position", advice)
+        return reader.corners
+
+    def frame(self, picture: np.ndarray) -> messages.Frame:
+        """For the page. In a game, the grid that the reader follows is drawn on it."""
+        replay = self._job and self._job.replay
+        return frame_of(picture, self.corners, replay.reader.grid if replay else None)
 
     def leave(self) -> None:
         """The game is over and done with."""

@@ -20,6 +20,8 @@ class StagedCamera(ABC):
     name: str
     press = 0
     fen: str | None = None
+    posed: str | None = None
+    """A position to show whatever the press, if the camera can."""
 
     def stage(self, press: int, fen: str | None) -> None:
         self.press, self.fen = press, fen
@@ -76,6 +78,8 @@ class RenderedCamera(StagedCamera):
             self._positions.append(board.fen())
 
     def capture(self, after_ns: int | None = None) -> np.ndarray:
+        if self.posed:
+            return self._render(self.posed)
         standard = self.fen in (None, chess.STARTING_FEN)
         return self._render(self._positions[min(self.press, len(MOVES))] if standard else self.fen)
 

@@ -83,6 +83,18 @@ class Job:
             self._fault(f"picture {shot.name}", error)
         self._send(messages.Working(None))
 
+    def update(self, record: Record) -> None:
+        """Take in corrections, which may come while the game goes on."""
+        before, self.record = self.record, record
+        if record.undone != before.undone:
+            self.replay = None
+        elif record.fixes != before.fixes and self.replay:
+            try:
+                self._latest = self.replay.account(record, final=False)
+            except Exception as error:
+                self.replay = None
+                self._fault("a correction", error)
+
     def conclude(self) -> None:
         """The final reading, once every picture has been read."""
         try:
@@ -111,6 +123,7 @@ class Job:
             press=max(0, unread[0].press - (not unread[0].look)) if unread else self._last_press(),
             taken_at=self.taken_at,
             moves=[_describe(ply, account.shots[ply.picture]) for ply in reading.plies],
+            shots=tuple(account.shots[ply.picture] for ply in reading.plies),
             fen=reading.board().fen(),
             confidence=reading.confidence,
             problem=reading.problem,

@@ -71,6 +71,7 @@ class Photographer:
         self._last_frame: np.ndarray | None = None
         self._last_offered: np.ndarray | None = None
         self._scouted_at = -RESTLESS_SCOUT_MS
+        self._looked_at = 0
         self._news: messages.CameraNews | None = None
 
     def step(self) -> None:
@@ -91,12 +92,36 @@ class Photographer:
                 self._record = self._last_offered = None
                 self._analyst.post(self._analyst.leave)
                 self.look()
+            case messages.Plan():
+                self._analyst.plan, self._last_offered = message, None
+            case messages.Pose(fen) if self._staged:
+                self._staged.posed = fen
+                self._look_if_due()
+            case messages.Peek():
+                self._look_if_due()
+                self._peek()
             case messages.Settle(game):
                 self._analyst.post(self._analyst.settle, game)
             case messages.Prune(before, keep):
                 self._analyst.post(self._analyst.prune, before, keep)
 
+    def _look_if_due(self) -> None:
+        """A stream of messages from the page must not keep the looks from being taken."""
+        if self.inbox.empty() and self._now() - self._looked_at >= self._interval * 1000:
+            self.look()
+
+    def _peek(self) -> None:
+        if self._record and self._record.end:  # No looks are being taken.
+            self._capture(self._record.presses)
+        frame = self._last_frame
+        self._send(messages.Frame() if frame is None else self._analyst.frame(frame))
+
+    @property
+    def _is_never_late(self) -> bool:
+        return bool(self._staged and not self._staged.posed)
+
     def look(self) -> None:
+        self._looked_at = self._now()
         while self._held and self._now() - self._held[0][1] >= HOLD_MS:
             self._release_look()
         if self._record and self._record.end:
@@ -127,11 +152,11 @@ class Photographer:
         # A picture can reach the disk ahead of a press that a power cut then loses.
         self._stale = {shot for shot in taken if shot.press > record.presses}
         ready, self._analyst.ready_picture = self._analyst.ready_picture, None
-        if moved and ready is not None and not self._staged:
+        if moved and ready is not None and not self._is_never_late:
             self._put(Shot(0), ready)
             taken.add(Shot(0))
         for press in self._still_to_be_had(record, written=game.written_summary() is not None):
-            if Shot(press) not in taken and not (moved and press == 0 and not self._staged):
+            if Shot(press) not in taken and not (moved and press == 0 and not self._is_never_late):
                 self._shoot(press, self._now())
         self._send(messages.Pictured(game_id, record.presses))
         shots = playing_order(taken, record.presses)
@@ -147,7 +172,7 @@ class Photographer:
 
     def _still_to_be_had(self, record: Record, *, written: bool) -> range:
         """The presses whose pictures can be taken late. A real board shows only the last."""
-        if self._staged:
+        if self._is_never_late:
             return range(record.presses_in_game + 1 if written else 0, record.presses + 1)
         return range(record.presses, record.presses + (not record.end))
 
@@ -198,7 +223,7 @@ class Photographer:
 
     def _capture(self, press: int, after_ns: int | None = None) -> np.ndarray | None:
         if self._staged:
-            self._staged.stage(press, self._record.fen if self._record else None)
+            self._staged.stage(press, (self._record or self._analyst.plan).fen)
         try:
             self._last_frame, trouble = self._camera.capture(after_ns), None
         except CameraError as error:

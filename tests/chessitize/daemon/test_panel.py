@@ -100,6 +100,6 @@ def test_an_upload_can_be_skipped_and_then_wanted_after_all(hands, lichess):
     hands.choose("Upload: yes", "Resign", "White resigns")
     wait_for(lambda: [g for g in hands.daemon.uploads.status()["games"] if g["state"] == "skipped"])
     assert not lichess.imports
-    assert ".local:8080" in hands.text()
+    assert f":{hands.daemon.page.port}/games/000001-" in hands.text()
     hands.choose("Upload: skipped")
     assert read_pgn(wait_for(lambda: lichess.imports)[0].pgn).headers["Result"] == "0-1"

@@ -1,0 +1,31 @@
+"""`chessitize serve`: the page on this computer, with no clock."""
+
+import argparse
+import logging
+import os
+import signal
+import sys
+from contextlib import suppress
+
+from chessitize.config import load_config, state_dir
+from chessitize.web.house import House
+from chessitize.web.server import make_server
+from chessitize.web.site import Site, listen, token_sources
+from upload.service import Uploads
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """There are none: the port is `[web] port`."""
+
+
+def run(args: argparse.Namespace) -> int:
+    logging.basicConfig(level=logging.WARNING, format="chessitize: %(message)s")
+    site = Site(state_dir(), load_config(), token_sources(os.environ), has_clock=False)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with listen(site.config.web.port) as listener, Uploads(site.state, site.config):
+        server = make_server(House(site), listener)
+        print(f"http://127.0.0.1:{listener.getsockname()[1]}/", flush=True)
+        print("Open that address in a browser. Ctrl-C stops the page.", file=sys.stderr)
+        with suppress(KeyboardInterrupt):
+            server.run()
+    return 0

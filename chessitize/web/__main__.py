@@ -1,0 +1,40 @@
+"""The page's process, as the daemon starts it: a listening socket's number, and a Site on stdin."""
+
+import os
+import pickle
+import signal
+import socket
+import sys
+import threading
+import time
+
+IDLE_SECONDS = 20 * 60
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the daemon, which then ends us.
+    os.nice(10)
+    # Only helpers talk to lichess. Without these two, Python never loads OpenSSL's 5 MB.
+    sys.modules.update(dict.fromkeys(("ssl", "_hashlib")))  # type: ignore[arg-type]
+    from chessitize.web.house import House
+    from chessitize.web.server import make_server
+
+    house = House(pickle.load(sys.stdin.buffer))
+    server = make_server(house, socket.socket(fileno=int(sys.argv[1])))
+
+    def leave_with_the_daemon() -> None:
+        sys.stdin.buffer.read()
+        os._exit(0)
+
+    def leave_when_idle() -> None:
+        while time.monotonic() - house.visited < IDLE_SECONDS or house.batches.busy:
+            time.sleep(30)
+        os._exit(0)
+
+    for watch in (leave_with_the_daemon, leave_when_idle):
+        threading.Thread(target=watch, daemon=True).start()
+    server.run()
+
+
+if __name__ == "__main__":
+    main()

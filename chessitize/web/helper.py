@@ -1,0 +1,69 @@
+"""Work that needs OpenCV or the network, done in a process that ends with it.
+
+That keeps the page small, and a picture that crashes a decoder takes nothing else with it.
+"""
+
+import importlib
+import json
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from chessitize.errors import ChessitizeError
+from chessitize.web.site import Site
+from upload.errors import UploadError
+
+_COMMAND = (sys.executable, "-P", "-m", "chessitize.web.helper")
+_at_once = threading.Semaphore(2)
+
+
+def run(
+    job: str, site: Site, *arguments: object, progress: Callable[[float], None] | None = None
+) -> Any:
+    """Call "module.function" of `chessitize.web.jobs` with the site and the arguments."""
+    with (
+        _at_once,
+        subprocess.Popen(_COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process,
+    ):
+        assert process.stdin
+        assert process.stdout
+        pickle.dump((job, site, arguments), process.stdin)
+        process.stdin.flush()
+        for message in map(json.loads, process.stdout):
+            if "error" in message:
+                raise ChessitizeError(message["error"])
+            if "answer" in message:
+                return message["answer"]
+            if progress:
+                progress(message["progress"])
+    raise ChessitizeError("The work stopped short, perhaps for lack of memory. Try again.")
+
+
+def report(**message: object) -> None:
+    print(json.dumps(message), flush=True)
+
+
+def _leave_with_the_page() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+def main() -> None:
+    job, site, arguments = pickle.load(sys.stdin.buffer)
+    threading.Thread(target=_leave_with_the_page, daemon=True).start()
+    module, name = job.split(".")
+    function = getattr(importlib.import_module(f"chessitize.web.jobs.{module}"), name)
+    try:
+        report(answer=function(site, *arguments))
+    except (ChessitizeError, UploadError) as error:
+        report(error=str(error))
+    except OSError as error:
+        report(error=f"The disk refused ({error.strerror}). Free some space, and try again.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,173 @@
+"""Stored games: the list, a game's moves and pictures, and corrections."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import bottle
+
+from chessitize import arguments
+from chessitize.daemon.new_game import MAX_NAME
+from chessitize.errors import ChessitizeError
+from chessitize.journal.events import Event
+from chessitize.journal.record import Record
+from chessitize.journal.shots import Shot
+from chessitize.journal.store import StoredGame
+from chessitize.journal.times import clock_times
+from chessitize.web import helper, scoresheet
+from chessitize.web.house import House
+from chessitize.web.routing import Reply, Routes, field, optional
+from chessitize.web.scoresheet import Line
+from upload import status
+from upload.errors import UploadError
+
+PAGE_SIZE = 30
+
+route = Routes()
+
+
+@route("GET", "/api/games")
+def games(house: House) -> Reply:
+    before = bottle.request.query.get("before") or "~"
+    ids = [each for each in reversed(house.store.ids()) if each < before]
+    listed = [
+        asdict(house.store.game(each).summary()) | {"upload": _upload(house, each)}
+        for each in ids[:PAGE_SIZE]
+    ]
+    return {"games": listed, "more": len(ids) > PAGE_SIZE}
+
+
+@route("GET", "/api/games/<game_id>")
+def game(house: House, game_id: str) -> Reply:
+    stored = house.store.find(game_id)
+    record, summary = stored.record(), stored.summary()
+    details = asdict(summary) | {"control": str(record.clock.control)}
+    if record.end is None:
+        return details | _sheet_in_play(house, stored, record)
+    sheet, pgn = _stored_sheet(stored, record), stored.written_pgn()
+    server = house.site.config.lichess.url
+    return details | sheet | {
+        "working": house.site.has_clock and not stored.is_written_up(record),
+        "upload": _upload(house, stored.id),
+        "links": pgn and scoresheet.analysis_links(pgn, sheet, server),
+    }  # fmt: skip
+
+
+def _stored_sheet(stored: StoredGame, record: Record) -> Reply:
+    """From `reading.json` as plain data, since its parser brings the PGN library with it."""
+    try:
+        content = stored.load("reading.json")
+        plies = content["reading"]["plies"]
+        shots = [Shot(*content["shots"][ply["picture"]]) for ply in plies]
+        times = clock_times(record, shots)
+        lines = [
+            Line(ply["move"], ply["confidence"], ply["alternatives"], picture, times.get(n))
+            for n, (ply, picture) in enumerate(zip(plies, _pictures(stored, shots), strict=True))
+        ]
+        return _sheet(stored, record, lines, content["reading"]["problem"])
+    except (LookupError, TypeError, ValueError):
+        return _sheet(stored, record, [], "This game's moves have not been read yet.")
+
+
+def _sheet_in_play(house: House, stored: StoredGame, record: Record) -> Reply:
+    reading = house.ask("reading")
+    if reading["game"] != stored.id or not record.clock.paused:
+        raise ChessitizeError("This game is being played. Pause it to look through its moves.")
+    shots = [Shot(*shot) for shot in reading["shots"]]
+    times, moves = clock_times(record, shots), reading["moves"]
+    lines = [
+        Line.of(move, picture, times.get(n))
+        for n, (move, picture) in enumerate(zip(moves, _pictures(stored, shots), strict=True))
+    ]
+    working = reading["edition"] != record.edition or reading["press"] < record.presses
+    return _sheet(stored, record, lines, reading["problem"]) | {"working": working}
+
+
+def _sheet(stored: StoredGame, record: Record, lines: list[Line], problem: str | None) -> Reply:
+    (first,) = _pictures(stored, [Shot(0)])
+    return scoresheet.describe(record.fen, lines, first) | {"problem": problem}
+
+
+def _pictures(stored: StoredGame, shots: Sequence[Shot]) -> list[str | None]:
+    kept = {path.name for path in stored.pictures.glob("*.jpg")}
+    folder = f"/api/games/{stored.id}/pictures"
+    return [f"{folder}/{shot.name}" if shot.name in kept else None for shot in shots]
+
+
+def _upload(house: House, game_id: str) -> status.GameStatus | None:
+    with suppress(OSError, UploadError):
+        if entry := house.queue.outbox.get(game_id):
+            return status.describe(entry)
+    return None
+
+
+@route("GET", "/api/games/<game_id>/pictures/<name:re:[0-9-]+\\.jpg>")
+def picture(house: House, game_id: str, name: str) -> Any:
+    return jpeg(house.store.find(game_id).pictures, name)
+
+
+def jpeg(folder: Path, name: str) -> Any:
+    headers = {"Cache-Control": "private, no-cache"}
+    return bottle.static_file(name, folder, "image/jpeg", headers=headers)
+
+
+@route("GET", "/api/games/<game_id>/pgn")
+def pgn(house: House, game_id: str) -> str:
+    stored = house.store.find(game_id)
+    return download(stored.written_pgn(), stored.id)
+
+
+def download(pgn: str | None, game_id: str) -> str:
+    if not pgn:
+        raise ChessitizeError("This game has no PGN yet. Wait until it has ended and been read.")
+    bottle.response.content_type = "application/x-chess-pgn; charset=utf-8"
+    bottle.response.set_header("Content-Disposition", f'attachment; filename="game-{game_id}.pgn"')
+    return pgn
+
+
+@route("POST", "/api/games/<game_id>/move")
+def correct_move(house: House, game_id: str) -> None:
+    ply, move, sheet = field("ply", int), field("move", str), game(house, game_id)
+    if sheet["working"]:
+        raise ChessitizeError("The game is being read again. Wait for that to finish.")
+    if not any(house.store.find(game_id).pictures.glob("*.jpg")):
+        raise ChessitizeError("The pictures are gone, so edit the downloaded PGN instead.")
+    scoresheet.check_fix(sheet, ply, move)
+    _correct(house, sheet["id"], {"kind": "fix", "ply": ply, "move": move})
+
+
+@route("POST", "/api/games/<game_id>/rewind")
+def rewind(house: House, game_id: str) -> None:
+    ply, sheet = field("ply", int), game(house, game_id)
+    if sheet["state"] != "in progress" or sheet["working"] or not 0 <= ply < len(sheet["plies"]):
+        raise ChessitizeError("That move is not on the clock now. Choose it again.")
+    house.ask("rewind", ply=ply, fen=sheet["plies"][ply]["fen"])
+
+
+@route("POST", "/api/games/<game_id>/details")
+def correct_details(house: House, game_id: str) -> None:
+    stored, (tags, result) = house.store.find(game_id), details_given()
+    if stored.record().end is None:
+        raise ChessitizeError("This game is in progress. End it first.")
+    changed = {"result": result} if result not in (None, stored.summary().result) else {}
+    _correct(house, stored.id, {"kind": "amend", "tags": tags, **changed})
+
+
+def details_given() -> tuple[dict[str, str], str | None]:
+    tags = {tag: field(tag.lower(), str, MAX_NAME).strip() or "?" for tag in ("White", "Black")}
+    result = optional("result", str)
+    return tags, None if result is None else arguments.parse_result(result)
+
+
+def _correct(house: House, game_id: str, event: Event) -> None:
+    if house.site.has_clock:
+        house.ask("correct", game=game_id, event=event)
+    else:
+        helper.run("games.correct", house.site, game_id, event)
+
+
+@route("POST", "/api/games/<game_id>/send")
+def send(house: House, game_id: str) -> None:
+    house.queue.send(house.store.find(game_id).id)

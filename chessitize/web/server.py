@@ -1,0 +1,100 @@
+"""The routes, put together behind the guards, on Bottle and Waitress."""
+
+import json
+import logging
+import socket
+import time
+from functools import partial
+from typing import Any
+
+import bottle
+import waitress
+from bottle import request, response
+
+from chessitize.daemon.client import NoDaemon
+from chessitize.errors import ChessitizeError, UsageError
+from chessitize.web import batches, feed, guard
+from chessitize.web.house import House
+from chessitize.web.routes import access, accounts, clock, games, pages, photos
+from chessitize.web.routing import Access, Route
+from upload.errors import UploadError
+
+ROUTES = [r for topic in (access, accounts, clock, games, photos, pages) for r in topic.route]
+_SPARE_THREADS = 8
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def make_app(house: House) -> bottle.Bottle:
+    app = bottle.Bottle()
+    for route in ROUTES:
+        app.route(route.path, route.method, _guarded(house, route))
+    app.add_hook("before_request", partial(_check_source, house))
+    app.add_hook("after_request", _add_headers)
+    app.default_error_handler = _describe_error
+    return app
+
+
+def make_server(house: House, listener: socket.socket) -> Any:
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    return waitress.create_server(
+        make_app(house),
+        sockets=[listener],
+        threads=feed.MOST_HELD + _SPARE_THREADS,
+        connection_limit=300,
+        channel_timeout=30,
+        max_request_body_size=batches.PIECE_BYTES + 1,
+        max_request_header_size=16_384,
+        inbuf_overflow=65_536,
+        outbuf_overflow=65_536,
+        ident="chessitize",
+    )
+
+
+def _guarded(house: House, route: Route) -> Any:
+    def call(**wildcards: Any) -> Any:
+        try:
+            if not _is_allowed(house, route.access):
+                bottle.abort(401, "Pair this phone with the clock first.")
+            reply = route.handler(house, **wildcards)
+            return {} if reply is None else reply
+        except NoDaemon:
+            bottle.abort(503, "The clock does not answer. It may be restarting.")
+        except (ChessitizeError, UploadError) as error:
+            bottle.abort(400 if isinstance(error, UsageError) else 409, str(error))
+        except OSError as error:
+            bottle.abort(507, f"The disk refused ({error.strerror}). Check its free space.")
+
+    return call
+
+
+def _is_allowed(house: House, needed: Access) -> bool:
+    if needed is Access.ANYONE or access.is_paired(house):
+        return True
+    return needed is Access.SPECTATORS and house.phones.spectators
+
+
+def _check_source(house: House) -> None:
+    house.visited = time.monotonic()
+    headers = {name: request.headers.raw(name) for name in ("Host", "Origin")}
+    given = {name: value for name, value in headers.items() if value is not None}
+    if refusal := guard.refusal(given, on_network=house.site.on_network):
+        bottle.abort(403, refusal)
+
+
+def _add_headers() -> None:
+    for name, value in _HEADERS.items():
+        response.set_header(name, value)
+    if "Cache-Control" not in response.headers:
+        response.set_header("Cache-Control", "no-store")
+
+
+def _describe_error(error: bottle.HTTPError) -> str:
+    response.content_type = "application/json"
+    fault = "A fault in chessitize. Please report it with the log."
+    return json.dumps({"error": fault if error.status_code == 500 else error.body})

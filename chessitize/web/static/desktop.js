@@ -1,0 +1,77 @@
+// The clock itself: its displays' own pixels, its five buttons, and the rendered camera's board.
+
+import { get, post, repeat, watchGame } from "./api.js";
+import { Board } from "./board.js";
+import { Viewfinder } from "./camera.js";
+import { attempt, button, card, fill, h, note, onKeys, toggle } from "./dom.js";
+import { controls, headline, showMoves } from "./live.js";
+import { START, plyOf } from "./words.js";
+
+const KEYS = { left: ["a", "A"], right: ["l", "L"], minus: ["ArrowLeft", "-"], select: [" ", "Enter"], plus: ["ArrowRight", "+"] };
+
+let lastSent = Promise.resolve();
+
+/** One request at a time, so that a move reaches the camera before its press. */
+function inTurn(path, fields) {
+  lastSent = lastSent.catch(() => {}).then(() => post(path, fields));
+  return lastSent;
+}
+
+const press = (key) => inTurn("button", { key });
+
+function device(signal) {
+  const key = (name, label, hint, kind) =>
+    h(`button.${kind}`, { "aria-label": `${name} button`, onclick: () => attempt(() => press(name)) }, label, h("kbd", hint));
+  const displays = ["left", "right"].map((side) => h("img.oled", { alt: `${side} display`, width: 128, height: 64 }));
+  const plungers = { left: key("left", "", "A", "plunger"), right: key("right", "", "L", "plunger") };
+  const small = [key("minus", "−", "←", "key"), key("select", "Select", "space", "key"), key("plus", "+", "→", "key")];
+
+  async function draw() {
+    const { images, lit } = await get("displays", signal);
+    images.forEach((image, index) => {
+      const source = `data:image/png;base64,${image}`;
+      if (displays[index].src !== source) displays[index].src = source;
+    });
+    for (const side in plungers) plungers[side].classList.toggle("lit", side === lit);
+  }
+
+  repeat(draw, 100, signal);
+  const bound = Object.entries(KEYS).flatMap(([name, keys]) => keys.map((each) => [each, (event) => event.repeat || press(name)]));
+  onKeys(Object.fromEntries(bound), signal);
+  return h(".device", h(".pair", Object.values(plungers)), h(".case", h(".pair", displays), h(".keys", small)));
+}
+
+export function showDesktop(main, { site, signal }) {
+  const board = new Board();
+  const [status, actions, moves] = [h("h1"), h(".stack"), h(".moves")];
+  let live, mode, sending = 0, lastMove, autoPress = true;
+
+  async function move({ uci, fen }) {
+    const byWhite = plyOf(fen) % 2 === 1;
+    const side = (live.white_side === "left") === byWhite ? "left" : "right";
+    const starting = autoPress && live.state === "idle" && inTurn("start");
+    lastMove = { uci, fen };
+    board.show(fen, uci, move);
+    sending++;
+    await Promise.all([starting, inTurn("table", { fen }), autoPress && press(side)]).finally(() => sending--);
+  }
+
+  function show(news) {
+    live = news;
+    const fen = live.posed ?? live.fen ?? START;
+    if (!sending) board.show(fen, lastMove?.fen === fen && lastMove.uci, site.renders ? move : null);
+    status.textContent = headline(live);
+    showMoves(moves, live);
+    const now = [live.state, live.asking, live.game].join();
+    if (now !== mode) fill(actions, controls(live));
+    mode = now;
+  }
+
+  const table = site.renders
+    ? [board.element, toggle("Press the clock after each move", true, (on) => (autoPress = on))]
+    : [board.element, note("The moves come from the camera. Play on the real board, and press A or L.", "plain")];
+  const seen = card("What the camera sees", new Viewfinder(signal, 1000).element);
+  const game = card("", status, actions, moves);
+  fill(main, h(".desktop", device(signal), h(".stack.pieces", table), h(".stack.aside", game, seen)));
+  watchGame(show, signal, (error) => (status.textContent = error.message));
+}

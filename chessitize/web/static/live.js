@@ -1,0 +1,84 @@
+import { go, post, watchGame } from "./api.js";
+import { Board, moveList } from "./board.js";
+import { button, card, fill, fold, h, note } from "./dom.js";
+import { BOARD_STATES, RESULTS, START, clockText, named, score } from "./words.js";
+
+export function headline(live) {
+  if (live.state === "idle") return BOARD_STATES[live.board];
+  if (live.outcome) {
+    const [result, reason] = live.outcome;
+    return [`${RESULTS[result]}${result === "*" ? "" : ` ${score(result)}`}`, reason].filter(Boolean).join(" · ");
+  }
+  if (live.asking) return "The pieces were cleared. What was the result?";
+  return live.state === "paused" ? "Paused" : `${live.turn === "white" ? "White" : "Black"} to move`;
+}
+
+export function showMoves(list, live) {
+  const cell = (index) => h("span.move", { "aria-current": index === live.moves.length - 1 && "true" }, live.moves[index]);
+  fill(list, moveList(live.start ?? START, live.moves.length, cell));
+  list.scrollTop = list.scrollHeight;
+}
+
+/** What a paired visitor can do in each state of the game. */
+export function controls(live) {
+  const end = (result) => async () => {
+    if (confirm(`End the game? ${RESULTS[result]}.`)) await post("end", { result });
+  };
+  const results = h(".row", Object.entries(RESULTS).map(([result, label]) => button(label, end(result))));
+  if (live.asking) return results;
+  if (live.state === "running") return h(".row", button("Pause", () => post("pause")));
+  if (live.state === "paused") {
+    const resume = button("Resume", () => post("resume"), "primary");
+    return [h(".row", resume, button("Arbiter", () => go("/arbiter"))), fold("End the game", results)];
+  }
+  const setUp = h("a.button", { href: "/setup" }, live.game ? "New game" : "Set up a game");
+  return h(".row", live.game && h("a.button.primary", { href: `/games/${live.game}` }, "Review and share"), setUp);
+}
+
+class Player {
+  constructor(color) {
+    this.color = color;
+    this.name = h("span.name");
+    this.time = h("span.time");
+    this.element = h(`.player.${color}`, this.name, this.time);
+  }
+
+  show(live) {
+    const index = Number(this.color === "black");
+    const toMove = live.turn === this.color;
+    const passed = toMove ? live.rate * (performance.now() - live.received) : 0;
+    this.name.textContent = named(live.names[index], index ? "Black" : "White");
+    this.time.textContent = clockText(Math.max(0, live.ms[index] + passed));
+    this.element.classList.toggle("running", toMove && live.state === "running");
+    this.element.classList.toggle("flagged", live.flag === this.color);
+  }
+}
+
+export function showLive(main, { site, signal }) {
+  const board = new Board();
+  const [white, black] = [new Player("white"), new Player("black")];
+  const table = h(".table", black.element, board.element, white.element);
+  const [status, actions, moves] = [h(".stack"), h(".stack"), h(".moves")];
+  const flip = button("Flip", () => (board.flip(), table.classList.toggle("flipped")), "quiet");
+  const showTimes = () => live && [white, black].forEach((player) => player.show(live));
+  let live, mode;
+
+  function show(news) {
+    live = news;
+    board.show(live.fen ?? START, live.last);
+    showTimes();
+    showMoves(moves, live);
+    const unseen = !["ready", "looking"].includes(live.board) && live.state !== "finished";
+    const heading = h(".spread", h("h1", headline(live)), h("span.tag", live.control));
+    fill(status, heading, unseen && note(live.advice));
+    const now = [live.state, live.asking, live.game].join();
+    if (site.paired && now !== mode) fill(actions, controls(live));
+    mode = now;
+  }
+
+  const sheet = card("", h(".spread", h("h2", "Moves"), flip), moves);
+  fill(main, h(".columns", table, h(".stack", card("", status, actions), sheet)));
+  watchGame(show, signal, (error) => fill(status, note(error.message, "bad")));
+  const timer = setInterval(showTimes, 100);
+  signal.addEventListener("abort", () => clearInterval(timer));
+}

@@ -1,0 +1,44 @@
+// How times, results and moves are written.
+
+export const START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+export const RESULTS = { "1-0": "White won", "1/2-1/2": "Draw", "0-1": "Black won", "*": "No result" };
+
+export const BOARD_STATES = {
+  ready: "Board ready",
+  looking: "Looking for the board",
+  "no board": "No board in view",
+  "out of view": "Board partly out of view",
+  "wrong position": "Pieces not set up",
+  "no camera": "No camera",
+};
+
+export const named = (name, otherwise) => (name && name !== "?" ? name : otherwise);
+export const title = (game) => `${named(game.white, "White")} – ${named(game.black, "Black")}`;
+export const score = (result) => result.replaceAll("1/2", "½").replace("-", "–");
+export const percent = (share) => (share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+export function clockText(ms) {
+  const two = (number) => String(number).padStart(2, "0");
+  const seconds = Math.floor(ms / 1000);
+  const minutes = Math.floor(seconds / 60);
+  const head = minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes % 60)}`;
+  return `${head}:${two(seconds % 60)}${ms < 20000 ? `.${Math.floor((ms % 1000) / 100)}` : ""}`;
+}
+
+export function dateText(date) {
+  const day = new Date(`${date?.replaceAll(".", "-")}T12:00`);
+  return isNaN(day) ? "" : day.toLocaleDateString([], { dateStyle: "medium" });
+}
+
+/** How many plies came before this position. */
+export function plyOf(fen) {
+  const fields = fen.split(" ");
+  return 2 * (fields[5] - 1) + (fields[1] === "b");
+}
+
+/** "12. " or "12… " for the move that is made from this position. */
+export function numberOf(fen) {
+  const ply = plyOf(fen);
+  return `${Math.floor(ply / 2) + 1}${ply % 2 ? "…" : "."} `;
+}

@@ -1,0 +1,109 @@
+"""The page in Chromium, used as a player would use it."""
+
+from pathlib import Path
+
+import pytest
+
+from chessitize.journal.store import GameStore
+from tests.chessitize.live import wait_for
+from tests.chessitize.rig import read_pgn, sans
+from tests.chessitize.web.visitor import daemon_with_page, draw_game
+
+expect = pytest.importorskip("playwright.sync_api", reason="run: pip install playwright").expect
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def click(tab, name, role="button"):
+    tab.get_by_role(role, name=name, exact=True).click()
+
+
+def move(tab, uci):
+    for square in (uci[:2], uci[2:]):
+        tab.locator(f".playable [data-square={square}]").click()
+
+
+def downloaded(tab):
+    with tab.expect_download() as download:
+        click(tab, "Download PGN", "link")
+    return read_pgn(Path(download.value.path()).read_text("utf-8"))
+
+
+def test_pair_sign_in_set_up_play_and_correct(tab, state, lichess):
+    with daemon_with_page(state, listen="network", lichess=lichess) as daemon:
+        site = f"http://127.0.0.1:{daemon.page.port}"
+        daemon.page.choose("pair")
+        tab.goto(f"{site}/pair#{daemon.page.pairing.code}")
+
+        click(tab, "Settings", "link")
+        click(tab, "Sign in with lichess")
+        tab.get_by_label("Account").fill("magda")
+        click(tab, "Authorize")
+        expect(tab.locator(".account .tag")).to_have_text("magda")
+        assert tab.url == f"{site}/settings"
+
+        click(tab, "Set up", "link")
+        tab.locator("[data-corner=a1] circle").last.hover()
+        before = tab.locator("[data-corner=a1] circle").last.bounding_box()
+        found = daemon.core.state.frame.corners
+        tab.mouse.down()
+        tab.mouse.move(before["x"] + before["width"] / 2 + 30, before["y"] + before["height"] / 2)
+        tab.mouse.up()
+        given = wait_for(lambda: daemon.core.state.plan.corners)
+        assert given[0][0] > found[0][0] + 30
+        assert given[1:] == found[1:]
+        click(tab, "Find the board again")
+        wait_for(lambda: daemon.core.state.plan.corners is None)
+        tab.get_by_label("White").fill(MARKUP)
+        click(tab, "90+30")
+        click(tab, "Start the clock")
+
+        for uci in ("e2e4", "e7e5", "g1f3"):
+            move(tab, uci)
+        tab.get_by_label("Press the clock after each move").uncheck()
+        move(tab, "b8c6")
+        tab.keyboard.press("l" if daemon.core.state.record.white_side == "left" else "a")
+        expect(tab.locator(".move")).to_have_text(["e4", "e5", "Nf3", "Nc6"])
+        wait_for(lambda: daemon.core.state.record.presses == 4)
+        assert tab.get_by_alt_text("left display").evaluate("image => image.naturalWidth") == 128
+        click(tab, "select button")
+        tab.get_by_text("End the game").click()
+        click(tab, "Draw")
+        click(tab, "Review and share", "link")
+
+        expect(tab.get_by_role("heading", level=1)).to_have_text(f"{MARKUP} – Black")
+        expect(tab.get_by_role("link", name="Open on lichess")).to_be_visible()
+        assert (lichess.imports[0].user, sans(read_pgn(lichess.imports[0].pgn))) == (
+            "magda",
+            ("e4", "e5", "Nf3", "Nc6"),
+        )
+        click(tab, "End")
+        expect(tab.get_by_alt_text("After")).to_have_attribute(
+            "src", f"/api/games/{daemon.core.state.game}/pictures/004.jpg"
+        )
+        tab.get_by_role("button", name="Correct this move").or_(
+            tab.get_by_role("button", name="Another move")
+        ).click()
+        move(tab, "b8a6")
+        expect(tab.locator(".move").nth(3)).to_contain_text("Na6")
+        expect(tab.locator("progress")).to_have_count(0)
+        game = downloaded(tab)
+        assert (sans(game)[:4], game.headers["White"]) == (("e4", "e5", "Nf3", "Na6"), MARKUP)
+        assert GameStore(state).find("last").record().fixes == ((3, "b8a6"),)
+
+
+def test_photos_out_of_order_become_a_pgn_with_no_clock(tab, served, tmp_path):
+    moves = ("d4", "Nf6", "c4", "e6")
+    names = ["IMG_9.jpg", "IMG_10.jpg", "IMG_12.jpg", "IMG_11.jpg", "IMG_13.jpg"]
+    tab.goto(f"http://127.0.0.1:{served}/")
+    tab.locator("input[type=file]").set_input_files(draw_game(tmp_path / "photos", moves, names))
+    expect(tab.locator("figcaption")).to_have_text([f"IMG_{n}.jpg" for n in range(9, 14)])
+    click(tab, "Earlier: IMG_12.jpg")
+    expect(tab.locator("figcaption")).to_have_text(names)
+    click(tab, "Read the game")
+    tab.get_by_text("Names and result").click()
+    tab.get_by_role("textbox", name="Black").fill("Zoë")
+    click(tab, "Save")
+    expect(tab.get_by_role("heading", level=1)).to_have_text("White – Zoë")
+    game = downloaded(tab)
+    assert (sans(game), game.headers["Black"]) == (moves, "Zoë")
