@@ -22,7 +22,7 @@ from vision.video.sifting import News, Sifter
 _TURNS = [np.rot90(np.arange(64).reshape(8, 8), quarters).ravel() for quarters in range(4)]
 _FALSE_START = 3
 """So few plies, followed by the start position, were no game."""
-_TIDIER = 0.7
+TIDIER = 0.7
 
 
 def distances(evidence: Evidence, board: chess.Board) -> list[float]:
@@ -39,36 +39,33 @@ class Take:
     ) -> None:
         self.reader = GameReader(board, corners)
         self._onlooker = onlooker
-        self._times: list[float] = []
-        self._landings: list[dict[int, float]] = []
+        # A first move may have been made already, so picture 0 counts as missed.
+        self._times = [pick.time]
+        self._landings: list[dict[int, float]] = [{}]
+        self.reader.add(None, pressed=False)
         self.reader.add(pick.picture, pressed=False)
-        if self.reader.trouble:
-            raise self.reader.trouble
-        if self.reader.misplaced:
-            # The first move may have been made already.
-            self.reader = GameReader(board, self.reader.corners)
-            self.reader.add(None, pressed=False)
-            self._note(pick.time, {})
-            self.reader.add(pick.picture, pressed=False)
         if self.reader.trouble:
             raise self.reader.trouble
         assert self.reader.evidence
         self._sifter = Sifter(self.reader.evidence)
         # A frame in mid-movement may be blurred or half exposed, so any still one is preferred.
-        self._untidiness = distances(self.reader.evidence, board)[0] + (not pick.still)
-        self._show(News(pick, {}))
+        self.untidiness = distances(self.reader.evidence, board)[0] + (not pick.still)
+        self._first = pick
 
     @property
     def is_false_start(self) -> bool:
         return self.reader.tracker.board.ply() - self.reader.board.ply() <= _FALSE_START
+
+    def begin(self) -> None:
+        self._show(News(self._first, {}))
 
     def see(self, pick: Pick, evidence: Evidence) -> None:
         self._add(self._sifter.sift(pick, evidence))
 
     def shows_tidier_start(self, pick: Pick, evidence: Evidence) -> bool:
         """Whether the pieces were still being set up when this take began."""
-        untidiness = distances(evidence, self.reader.board)[0] + (not pick.still)
-        return untidiness < self._untidiness - _TIDIER and self.is_false_start
+        untidiness = min(distances(evidence, self.reader.board)) + (not pick.still)
+        return untidiness < self.untidiness - TIDIER and self.is_false_start
 
     def shows_rematch(self, evidence: Evidence) -> bool:
         return clearing(evidence, codes_of(self.reader.tracker.board)) is Ending.SET_UP

@@ -11,7 +11,7 @@ import numpy as np
 from chessitize.errors import BoardError, ChessitizeError
 from chessitize.game import Game, game_of, timestamp
 from chessitize.sources import Known, Onlooker, Progress
-from chessitize.video.take import Take, distances
+from chessitize.video.take import TIDIER, Take, distances
 from tracker.evidence import Evidence
 from vision import locating
 from vision.grid import Grid
@@ -23,6 +23,8 @@ _LOG = logging.getLogger("chessitize")
 _BACKLOG = 12
 _SHORTEST_WAIT, _LONGEST_WAIT = 0.25, 4.0
 _PLIES_MISSED = 8
+_SHAKY = 8.0
+"""With so many squares' worth misread in the start position, the board is sought again."""
 _AROUND = np.array([[-0.5, -0.5], [8.5, -0.5], [8.5, 8.5], [-0.5, 8.5]])
 _WORTH_TELLING = 10.0
 """Seconds for which the board may be out of view without a warning."""
@@ -65,10 +67,11 @@ class _Viewing:
         self._backlog: deque[Pick] = deque(maxlen=_BACKLOG)
         self._lost_at = self._searched_at = -np.inf
         self._wait = 0.0
+        self._second_opinions = 0 if known.corners else 3
         self._trouble: BoardError | None = None
 
-    def see(self, pick: Pick) -> None:
-        if not self._backlog and self._read(pick):
+    def see(self, pick: Pick, *, search: bool = False) -> None:
+        if not self._backlog and self._read(pick, search=search):
             return
         if not self._backlog:
             self._lost_at = pick.time
@@ -89,40 +92,53 @@ class _Viewing:
         self._close(None)
         return self._games
 
-    def _read(self, pick: Pick) -> bool:
+    def _read(self, pick: Pick, *, search: bool = False) -> bool:
         """False if the board is not in view."""
         take = self._take
-        evidence = take.reader.glance(pick.picture).evidence if take else None
+        evidence = take.reader.glance(pick.picture, search=search).evidence if take else None
         if take is None or evidence is None:
             return False
-        if not (is_clear(evidence) and self._begins_anew(take, pick, evidence)):
-            take.see(pick, evidence)
-            if is_clear(evidence):
-                self._aim(pick)
+        if is_clear(evidence) and (successor := self._successor(take, pick, evidence)):
+            self._begin(successor, pick)
+            return True
+        take.see(pick, evidence)
+        if is_clear(evidence):
+            self._aim(pick)
         return True
 
-    def _begins_anew(self, take: Take, pick: Pick, evidence: Evidence) -> bool:
-        assert take.reader.grid
-        if take.shows_tidier_start(pick, evidence):
-            board, turn = take.reader.board, 0
-        elif take.shows_rematch(evidence):
+    def _successor(self, take: Take, pick: Pick, evidence: Evidence) -> Take | None:
+        """The take that begins here, if this is a better start or the next game's."""
+        board = take.reader.board
+        if take.untidiness > _SHAKY and take.is_false_start and self._second_opinions:
+            # In a frame that was fading in, the board may have been found a rank out.
+            self._second_opinions -= 1
+            other = self._try(pick, board, None)
+            if other and other.untidiness < take.untidiness - TIDIER:
+                return other
+        if not take.shows_tidier_start(pick, evidence):
+            if not take.shows_rematch(evidence):
+                return None
             board = chess.Board()
-            turn = int(np.argmin(distances(evidence, board)))
-        else:
-            return False
-        return self._begin(pick, board, take.reader.grid.turned(turn).corners)
+        assert take.reader.grid
+        as_told = self._known.corners and not self._games and take.is_false_start
+        turn = 0 if as_told else int(np.argmin(distances(evidence, board)))
+        return self._try(pick, board, take.reader.grid.turned(turn).corners)
 
-    def _begin(self, pick: Pick, board: chess.Board, corners: np.ndarray) -> bool:
+    def _try(self, pick: Pick, board: chess.Board, corners: np.ndarray | None) -> Take | None:
         try:
-            take = Take(pick, board, corners, self._onlooker)
+            return Take(pick, board, corners, self._onlooker)
         except BoardError as trouble:
             self._note(trouble)
-            return False
-        if self._take and not (self._take.is_false_start and self._take.reader.board == board):
+            return None
+
+    def _begin(self, take: Take, pick: Pick) -> None:
+        if self._take and not (
+            self._take.is_false_start and self._take.reader.board == take.reader.board
+        ):
             self._close(pick)
         self._take = take
+        take.begin()
         self._aim(pick)
-        return True
 
     def _close(self, rematch: Pick | None) -> None:
         assert self._take
@@ -143,12 +159,13 @@ class _Viewing:
         self._searched_at = time
         self._wait = min(max(2 * self._wait, _SHORTEST_WAIT), _LONGEST_WAIT)
         first = self._return(picks[: probe + 1])
+        returned = first is not None
         if first is None:
             first = self._start(picks, picks[probe])
         if first is not None:
             self._backlog.clear()
             for pick in picks[first:]:
-                self.see(pick)
+                self.see(pick, search=returned)
 
     def _return(self, picks: list[Pick]) -> int | None:
         """The number of the pick from which the game's board is back in view."""
@@ -171,7 +188,8 @@ class _Viewing:
             self._note(BoardError(error.kind, str(error)))
             return None
         for number, pick in enumerate(picks):
-            if self._begin(pick, board, grid.corners):
+            if take := self._try(pick, board, grid.corners):
+                self._begin(take, pick)
                 return number + 1
         return None
 
