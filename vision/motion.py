@@ -1,4 +1,4 @@
-"""Whether anything moved, from thumbnails. It costs a fiftieth of reading the squares."""
+"""Whether anything moved, from thumbnails. Videos and the look between presses share this."""
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ _NOTICEABLE = 0.09
 _NOISE_SPREADS = 6
 _FAINTEST = 1.5
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-_SHAKE = 0.3
+_SHAKE = 0.15
 """The share of a thumbnail's pixel by which the view may shift unnoticed."""
 
 
@@ -24,7 +24,7 @@ def thumbnail(picture: np.ndarray, outline: np.ndarray | None = None) -> np.ndar
         picture = part if part.size else picture
     count = SIDE * _SAMPLES
     rows, columns = (np.arange(count) * length // count for length in picture.shape[:2])
-    sample = picture[rows][:, columns].astype(np.float32)
+    sample = picture[rows].take(columns, axis=1).astype(np.float32)
     return cv2.resize(sample, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
 
 
@@ -37,7 +37,7 @@ def difference(one: np.ndarray, other: np.ndarray) -> int:
     noticeable = _NOTICEABLE * float(one.mean())
     # When most of the view changes, as at a cut, the middle gap is no measure of noise.
     noise = min(_NOISE_SPREADS * _middle(gap), 3 * noticeable)
-    edges = cv2.morphologyEx(one, cv2.MORPH_GRADIENT, _NEIGHBOURS) * (_SHAKE / 2)
+    edges = cv2.morphologyEx(one, cv2.MORPH_GRADIENT, _NEIGHBOURS) * _SHAKE
     differs = gap > np.maximum(edges, max(noticeable, noise, _FAINTEST))
     return int(differs.reshape(SIDE, SIDE, -1).any(axis=2).sum())
 

@@ -10,7 +10,6 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
-import cv2
 import numpy as np
 
 from chessitize.daemon import messages
@@ -23,31 +22,19 @@ from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot, playing_order
 from chessitize.journal.store import GameStore
 from vision.cameras.camera import Camera, CameraError
+from vision.motion import difference, thumbnail
 
 HOLD_MS = 1500
 RESTLESS_SCOUT_MS = 4000  # In a busy room the view is never still.
 HAND_WAIT_SECONDS = 0.8
 MAX_WAITING_LOOKS = 8
-_THUMBNAIL = 48
-_NOTICEABLE = 10
-
-
-def _thumbnail(picture: np.ndarray, corners: np.ndarray | None) -> np.ndarray:
-    if corners is not None:
-        left, top = np.maximum(corners.min(axis=0), 0).astype(int)
-        right, bottom = np.maximum(corners.max(axis=0), 0).astype(int)
-        board = picture[top:bottom, left:right]
-        picture = board if board.size else picture
-    sample = cv2.resize(picture, (4 * _THUMBNAIL,) * 2, interpolation=cv2.INTER_NEAREST)
-    return cv2.resize(sample, (_THUMBNAIL,) * 2, interpolation=cv2.INTER_AREA)
 
 
 def differ(one: np.ndarray | None, other: np.ndarray, corners: np.ndarray | None) -> bool:
     """A cheap test, so that a board on which nothing moves costs next to nothing."""
     if one is None or one is other:
         return one is None
-    change = cv2.absdiff(_thumbnail(one, corners), _thumbnail(other, corners))
-    return bool(change.max() > _NOTICEABLE)
+    return difference(thumbnail(one, corners), thumbnail(other, corners)) > 0
 
 
 class Photographer:
