@@ -21,6 +21,7 @@ from chessitize.transcription import read_source
 from vision.overlay import draw_overlay
 
 _LOG = logging.getLogger("chessitize")
+_STEPS = 1000
 _BAR = "{percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
 
 
@@ -56,10 +57,10 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("--result and --overlay are for one game. Give one folder or video.")
     onlooker = _overlay(args.overlay, sources[0]) if args.overlay else None
     logging.basicConfig(format="chessitize: %(message)s")
-    bar = tqdm(total=1000, bar_format=_BAR, leave=False, disable=None, miniters=1)
+    bar = tqdm(total=_STEPS, bar_format=_BAR, leave=False, disable=None, miniters=1)
 
     def progress(share: float) -> None:
-        bar.update(round(share * bar.total) - bar.n)
+        bar.update(round(share * _STEPS) - bar.n)
 
     with bar, logging_redirect_tqdm():
         if len(sources) > 1:

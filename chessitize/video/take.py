@@ -62,6 +62,12 @@ class Take:
     def see(self, pick: Pick, evidence: Evidence) -> None:
         self._add(self._sifter.sift(pick, evidence))
 
+    def miss(self, until: float) -> None:
+        """The board was out of view for long enough that several moves may have been made."""
+        self._add(self._sifter.flush())
+        self.reader.add(None, pressed=False)
+        self._note(until, {})
+
     def shows_tidier_start(self, pick: Pick, evidence: Evidence) -> bool:
         """Whether the pieces were still being set up when this take began."""
         untidiness = min(distances(evidence, self.reader.board)) + (not pick.still)

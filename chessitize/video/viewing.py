@@ -26,8 +26,8 @@ _PLIES_MISSED = 8
 _SHAKY = 8.0
 """With so many squares' worth misread in the start position, the board is sought again."""
 _AROUND = np.array([[-0.5, -0.5], [8.5, -0.5], [8.5, 8.5], [-0.5, 8.5]])
-_WORTH_TELLING = 10.0
-"""Seconds for which the board may be out of view without a warning."""
+_BRIEFLY = 5.0
+"""Seconds for which the board may be out of view with no move likely to be missed."""
 _TROUBLES = ("no board", "out of view", "wrong position")
 
 
@@ -88,7 +88,7 @@ class _Viewing:
             cause = self._trouble or "Every frame is blank. Uncover the lens, or add light."
             raise BoardError(kind, f"{self._path}: {cause}")
         if self._backlog:
-            self._tell_of_absence(self._backlog[-1].time)
+            self._note_absence(self._backlog[-1].time)
         self._close(None)
         return self._games
 
@@ -174,7 +174,7 @@ class _Viewing:
             first -= 1
         if first == len(picks):
             return None
-        self._tell_of_absence(picks[first].time)
+        self._note_absence(picks[first].time)
         return first
 
     def _start(self, picks: list[Pick], probe: Pick) -> int | None:
@@ -199,7 +199,8 @@ class _Viewing:
         if old is None or _TROUBLES.index(trouble.kind) > _TROUBLES.index(old.kind):
             self._trouble = trouble
 
-    def _tell_of_absence(self, until: float) -> None:
-        if until - self._lost_at >= _WORTH_TELLING:
+    def _note_absence(self, until: float) -> None:
+        if self._take and until - self._lost_at >= _BRIEFLY:
+            self._take.miss(until)
             span = timestamp(self._lost_at), timestamp(until)
             _LOG.warning("%s: the board cannot be seen from %s to %s.", self._path, *span)

@@ -18,7 +18,7 @@ _CONTAINERS = "mov,matroska,avi,asf,flv,ogg,mpeg,mpegts,mpegvideo,m4v,h264,hevc,
 _ANY_METADATA: dict[str, Any] = (
     {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 )
-_USUAL_RATE = 25
+_USUAL_RATE, _HIGHEST_RATE = 25.0, 240
 _REORDERING = 1.0
 """Seconds by which timestamps may run backwards before that counts as a new recording."""
 
@@ -49,7 +49,8 @@ class Frame:
             grey = video.convert(frame, "gray")
             return motion.thumbnail(np.rot90(grey, video.quarters), outline)
         plane = frame.planes[0]
-        rows = np.frombuffer(plane, np.uint8 if bits == 8 else "<u2").reshape(plane.height, -1)
+        data: Any = plane  # Its stubs do not say that it is a buffer.
+        rows = np.frombuffer(data, "u1" if bits == 8 else "<u2").reshape(plane.height, -1)
         luma = np.rot90(rows[:, : plane.width], video.quarters)
         small = motion.thumbnail(luma, None if outline is None else outline * video.reduction)
         black = 0 if frame.color_range == av.video.reformatter.ColorRange.JPEG else 16
@@ -87,7 +88,7 @@ class Video:
     def __iter__(self) -> Iterator[Frame]:
         time, origin = 0.0, self._first.time or 0.0
         yield Frame(self, self._first, time)
-        step = 1 / float(self._stream.codec_context.framerate or self._rate)
+        step = 1 / self._rate()
         for decoded in self._frames:
             if decoded.time is None:
                 time += step
@@ -105,9 +106,10 @@ class Video:
         width, height = (max(1, side // self.reduction) for side in self.stored)
         return self._reformatter.reformat(frame, width, height, layout).to_ndarray()
 
-    @property
     def _rate(self) -> float:
-        return float(self._stream.average_rate or _USUAL_RATE)
+        """Some encoders state their clock's rate in place of the frames'."""
+        stated = self._stream.codec_context.framerate, self._stream.average_rate
+        return next((float(r) for r in stated if r and r <= _HIGHEST_RATE), _USUAL_RATE)
 
     def _stated_seconds(self) -> float:
         stream = self._stream
