@@ -161,10 +161,11 @@ class Core:
 
     def _end_again(self, record: Record, result: str) -> None:
         standing, _ = self.state.outcome
-        if result in (standing, record.result):
+        ended_by_itself = record.end and record.end.provisional
+        if result in (standing, record.result) or (result == "*" and ended_by_itself):
             return
         if standing != "*":
-            remedy = "to correct it, see `chessitize games --help`"
+            remedy = f"to correct it, run `chessitize games edit last --result '{result}'`"
             raise ChessitizeError(f"game {self.state.game} has ended {standing}; {remedy}")
         self._emit({"kind": "amend", "result": result})
 
@@ -186,6 +187,15 @@ class Core:
             self._change(dismissed=True, board=messages.BoardNews())
             self.pose(None)
             self._tell_worker(messages.Scout())
+
+    def forget(self, game: str) -> None:
+        """Let go of a finished game, or a press or a new worker would bring it back."""
+        if game in self.state.unsent:
+            raise ChessitizeError(f"game {game} is still being read; try again in a moment")
+        if game == self.state.game and not self.state.in_play:
+            self.dismiss()
+            self._change(record=None, progress=messages.Progress(), written=None)
+            self._tell_worker(messages.Forget(game))
 
     def advance(self, now: int) -> None:
         """Do what the passing of time calls for."""

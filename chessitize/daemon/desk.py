@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 CAMERA_START_SECONDS = 15.0
 FIRST_PICTURE_SECONDS = 3.0
 WRITE_UP_SECONDS = 5.0
-_COMMANDS = ("status", "new", "press", "button", "pause", "resume", "end", "date")
+_COMMANDS = ("status", "new", "press", "button", "pause", "resume", "end", "forget", "date")
 _YEARS_2020_TO_2200 = range(1_577_836_800, 7_258_118_400)
 
 Answer = dict[str, Any]
@@ -109,6 +109,12 @@ class Desk:
         self._do(self._core.end, result, Cause.DECLARED)
         self._wait(lambda state: state.game not in state.unsent, WRITE_UP_SECONDS)
         return self.status()
+
+    def forget(self, game: str) -> Answer:
+        """Before `games delete`. It writes nothing, so it works when the disk is full."""
+        self._wait(lambda state: game not in state.unsent, WRITE_UP_SECONDS)
+        self._daemon.loop.call(lambda: self._core.forget(game))
+        return {}
 
     def date(self, unix_time: str) -> Answer:
         """The time by a phone, for a Pi that has not been online since it booted."""

@@ -93,6 +93,13 @@ class Peek:
 
 
 @dataclass(frozen=True)
+class Forget:
+    """The game is being deleted, so no later worker may be told of it."""
+
+    game: str
+
+
+@dataclass(frozen=True)
 class Settle:
     """Write up an earlier game from what is on the disk."""
 

@@ -68,6 +68,8 @@ class Supervisor:
                     self._standing[type(message)] = message
                 case messages.Settle(game):
                     self._unsettled.add(game)
+                case messages.Forget(game):
+                    self._journals.pop(game, None)
             self._outgoing.put(message)
 
     def _briefing(self) -> list[object]:

@@ -3,6 +3,7 @@
 import re
 import struct
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
@@ -67,7 +68,8 @@ class Album:
             note = b"chessitize margins %d %d %d %d;" % margins
             head = b"\xff\xd8\xff\xfe" + struct.pack(">H", len(note) + 2) + note
             cropped = _encode(picture[top:bottom, left:right])
-            files.replace(self._folder / shot.name, head + cropped[2:])
+            with suppress(FileNotFoundError):  # The game was deleted meanwhile.
+                files.overwrite(self._folder / shot.name, head + cropped[2:])
 
     def _read(self, shot: Shot) -> bytes:
         try:

@@ -24,6 +24,11 @@ def make_folder(folder: Path) -> None:
 def replace(path: Path, data: bytes) -> None:
     """Leave either the old file or the new one, never a mixture."""
     make_folder(path.parent)
+    overwrite(path, data)
+
+
+def overwrite(path: Path, data: bytes) -> None:
+    """As `replace`, but a folder that has been deleted is not brought back."""
     draft = path.with_name(f".{path.name}.{threading.get_native_id()}")
     try:
         with draft.open("wb") as file:

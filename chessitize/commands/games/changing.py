@@ -4,9 +4,11 @@ import argparse
 import re
 import sys
 import time
+from contextlib import suppress
 
 from chessitize.commands.games.showing import find, pgn_of, write_out
 from chessitize.config import load_config, state_dir
+from chessitize.daemon.client import NoDaemon, request
 from chessitize.errors import ChessitizeError, UsageError
 from chessitize.journal.store import StoredGame
 from upload import pgntext
@@ -73,6 +75,8 @@ def skip(args: argparse.Namespace) -> None:
 
 def delete(args: argparse.Namespace) -> None:
     game, uploads = find(args.id), _uploads()
+    with suppress(NoDaemon):
+        request("forget", game=game.id)
     # Stopped first, so that the game cannot go out once it is gone.
     can_stop = uploads.knows(game.id) and game.summary().state != "in progress"
     entry = uploads.queue.skip(game.id) if can_stop else None

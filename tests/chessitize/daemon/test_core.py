@@ -107,6 +107,24 @@ def test_a_mate_stops_nothing_until_the_wait_is_over(rig):
     assert (rig.state.phase, rig.state.outcome) == ("finished", ("0-1", "checkmate"))
 
 
+@pytest.mark.parametrize("seconds", [0, 70])
+def test_no_result_given_for_a_sure_mate_leaves_the_boards(rig, seconds):
+    rig.start()
+    rig.play(FOOLS_MATE)
+    rig.wait(seconds, step=10)
+    rig.end("*")
+    assert (rig.state.outcome, len(rig.written)) == (("0-1", "checkmate"), 1)
+
+
+def test_a_game_that_is_still_being_read_is_not_forgotten(rig):
+    rig.start()
+    rig.worker_runs = False
+    rig.end("1-0")
+    with pytest.raises(ChessitizeError, match="still being read"):
+        rig.core.forget(rig.state.game)
+    assert rig.state.phase == "finished"
+
+
 def test_a_stalemate_finishes_the_game_even_while_paused(rig):
     rig.show(chess.Board("7k/8/5K2/8/8/8/8/6Q1 w - - 0 1"))
     rig.start(fen=rig.board.fen())

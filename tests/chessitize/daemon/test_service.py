@@ -1,9 +1,12 @@
 import json
+import os
+import signal
 import socket
 import time
 
 import pytest
 
+from chessitize import cli
 from chessitize.daemon import client
 from chessitize.daemon.system import Calendar
 from chessitize.errors import ChessitizeError
@@ -57,6 +60,23 @@ def test_a_correction_by_another_process_reaches_the_running_daemon(state, openi
         daemon.errands.run(daemon.errands.notice_corrections)
         status = status_when(daemon, result="0-1", black="Bo", backlog=0)
     assert read_moves(status) == OPENING[:2]
+
+
+def test_a_deleted_game_is_brought_back_by_no_order_and_no_new_worker(state, opening_pictures):
+    with toy_daemon(state, opening_pictures) as daemon:
+        daemon.desk.new()
+        press_on(daemon, 2)
+        daemon.desk.end("*")
+        wait_for(lambda: not daemon.core.state.unsent)
+        assert cli.main(["games", "delete", "last"]) == 0
+        for order in (["press", "white"], ["end", "1-0"]):
+            assert cli.main(order) == 1
+        os.kill(daemon.supervisor.pid, signal.SIGKILL)
+        wait_for(lambda: daemon.core.state.error)
+        second = daemon.desk.new()["game"]
+        press_on(daemon, 1)
+        status_when(daemon, backlog=0)
+    assert (GameStore(state).ids(), second[:6]) == ([second], "000002")
 
 
 def test_a_second_daemon_is_refused_and_a_long_path_is_not(tmp_path, opening_pictures):

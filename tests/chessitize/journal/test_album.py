@@ -1,3 +1,5 @@
+import shutil
+
 import cv2
 import numpy as np
 import pytest
@@ -23,6 +25,13 @@ def test_a_cropped_picture_keeps_its_coordinates_and_is_not_cropped_again(album,
     assert cv2.imread(str(tmp_path / "000.jpg")).shape == (104, 108, 3)
     assert after.shape == before.shape
     assert np.abs(after - before)[20:, 40:140].mean() < 1
+
+
+def test_cropping_does_not_bring_back_a_game_deleted_meanwhile(album, tmp_path, monkeypatch):
+    decode = cv2.imdecode
+    monkeypatch.setattr(cv2, "imdecode", lambda *given: shutil.rmtree(tmp_path) or decode(*given))
+    album.crop(Shot(0), (40, 20, 100, 500))
+    assert not tmp_path.exists()
 
 
 def test_a_picture_that_is_cut_short_is_a_missed_one(album, tmp_path):
