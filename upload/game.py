@@ -33,6 +33,8 @@ class Game:
             return "it could not be read to its end"
         if self.tags.get("Result") not in ("1-0", "0-1", "1/2-1/2"):
             return "it has no result"
+        if self.tags.get("Termination") == "time forfeit" and self._has_no_moves():
+            return "its flag fell before any move"  # As when a stray press starts an idle clock.
         if not self.confidence >= 0.5:
             return "its moves are more likely wrong than right"
         if hold_doubtful and self.doubtful:
@@ -40,6 +42,9 @@ class Game:
         if self._is_too_long():
             return f"lichess keeps only its first {LONGEST_IMPORT} plies"
         return None
+
+    def _has_no_moves(self) -> bool:
+        return "[%clk" not in self.pgn and not pgntext.mainline(self.pgn)  # Parsing is slow.
 
     def _is_too_long(self) -> bool:
         could_be = self.pgn.count(".") > LONGEST_IMPORT // 2  # Each move number ends in a dot.

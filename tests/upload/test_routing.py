@@ -11,6 +11,7 @@ EVERYWHERE = {"study": {"enabled": True}, "broadcast": {"enabled": True}}
     [
         ({"complete": False}, "could not be read to its end"),
         ({"result": "*"}, "no result"),
+        ({"moves": "", "Termination": "time forfeit"}, "before any move"),
         ({"confidence": 0.49}, "more likely wrong than right"),
         ({"confidence": float("nan")}, "more likely wrong than right"),
         ({"moves": "Nf3 Nf6 Ng1 Ng8 " * 150 + "e4"}, "first 600 plies"),
