@@ -119,7 +119,8 @@ def _uploads(status: Status) -> Iterator[tuple[str, str]]:
     uploads = status["uploads"]
     yield "Uploads", f"{status['uploads_pending']} pending, {uploads['held']} held for review"
     for game in uploads["games"]:
-        yield "", "  ".join(filter(None, (game["id"], game["state"], game["url"], game["note"])))
+        note = "" if game["note"] in uploads["problems"] else game["note"]
+        yield "", "  ".join(filter(None, (game["id"], game["state"], game["url"], note)))
     if uploads["broadcast"]:
         yield "", f"live at {uploads['broadcast']}"
     for problem in uploads["problems"]:

@@ -62,3 +62,9 @@ Error    the disk is full"""
 
 def test_the_view_at_a_glance():
     assert render(STATUS) == SHOWN
+
+
+def test_what_keeps_several_games_waiting_is_said_once():
+    games = [{"id": name, "state": "waiting", "url": None, "note": "Add a token."} for name in "ab"]
+    shown = render(STATUS | {"uploads": STATUS["uploads"] | {"games": games}})
+    assert (shown.count("waiting"), shown.count("Add a token.")) == (2, 1)
