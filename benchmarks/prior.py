@@ -26,7 +26,7 @@ from vision.locating import NotFound, locate
 from vision.watcher import Watcher
 
 _PLIES = 60
-_MIXES = ("none", *PARTS, "moves,engine", ",".join(PARTS))
+_MIXES = ("none", "engine", "moves", "moves,engine", "moves,blunders", "moves,openings")
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ def report(mix: str, runs: Sequence[Run]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where the evidence is kept between runs")
-    parser.add_argument("--games", type=int, default=60, help="0 reads the folder as it is")
+    parser.add_argument("--games", type=int, default=40, help="0 reads the folder as it is")
     parser.add_argument("--random", action="store_true", help="random moves, clearly pictured")
     parser.add_argument("--parts", nargs="*", default=_MIXES, help="such as: none moves,engine")
     args = parser.parse_args()

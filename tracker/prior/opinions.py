@@ -20,9 +20,7 @@ MoveOdds = Callable[[chess.Board, Sequence[chess.Move]], Mapping[chess.Move, flo
 Evaluate = Callable[[chess.Board], float]
 """How many pawns the side to move is ahead."""
 
-TEMPER = 0.8
-"""Below 1, since the players at this board are not the ones that the model learnt from."""
-WHIM = 0.02
+WHIM = 0.01
 """The share of moves that are taken to be made at random."""
 _A_PIECE = 2.0
 _DECIDED = 12.0
@@ -69,7 +67,7 @@ class HumanMoves:
         odds = {squares: (1 - WHIM) * p + WHIM / len(odds) for squares, p in odds.items()}
         # Measured from the position's own entropy, a ply gains nothing from a lack of choice.
         entropy = -sum(p * math.log(p) for p in odds.values())
-        return {squares: TEMPER * (math.log(p) + entropy) for squares, p in odds.items()}
+        return {squares: math.log(p) + entropy for squares, p in odds.items()}
 
 
 class BlunderCheck:

@@ -11,9 +11,9 @@ from tracker.lattice import Node, Step, step_probabilities
 from tracker.line import Line
 from tracker.prior.opinions import BlunderCheck, Evaluate, Opinion
 
-CLOSE = 7.0
+CLOSE = 10.0
 """A hypothesis further behind the leader than this is neither helped nor harmed."""
-MOST = 5.0
+MOST = 8.0
 """The most that one picture's plies can gain or lose against the leader's."""
 _MOST_RIVALS = 12
 _STILL_CLOSE = 4.0

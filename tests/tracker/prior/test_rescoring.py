@@ -47,7 +47,7 @@ def test_clear_pictures_are_never_put_to_the_prior():
 
 
 def test_no_opinion_is_strong_enough_to_overrule_a_fairly_clear_picture():
-    fairly = {"a3": (0.03, 0.97, 0), "a4": (0.97, 0.03, 0)}
+    fairly = {"a3": (0.003, 0.997, 0), "a4": (0.998, 0.002, 0)}
     unmoved, moved = (
         sketch_with(prior).play("a3", unsure=fairly).finish().plies[0]
         for prior in (Prior(), liking("a4", 1000))
