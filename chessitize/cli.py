@@ -2,9 +2,12 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
+from typing import NoReturn
 
 from chessitize.errors import ChessitizeError, UsageError
 from upload.errors import UploadError
@@ -27,25 +30,42 @@ COMMANDS = {
 }
 
 
-def build_parser(chosen: str | None) -> argparse.ArgumentParser:
-    """A parser that lists every command and knows the arguments of the chosen one."""
+def build_parser(name: str) -> argparse.ArgumentParser:
+    module_name, summary = COMMANDS[name]
+    parser = argparse.ArgumentParser(
+        prog=f"chessitize {name}",
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        # Left to find the terminal's width, argparse imports shutil and three compressors.
+        formatter_class=partial(argparse.HelpFormatter, width=80),
+    )
+    module = importlib.import_module(f"chessitize.commands.{module_name}")
+    parser.set_defaults(command=name, run=module.run)
+    module.add_arguments(parser)
+    return parser
+
+
+def _answer_without_command(arguments: Sequence[str]) -> NoReturn:
+    """Print the help, the version, or what is wrong."""
+    from importlib.metadata import version
+
     parser = argparse.ArgumentParser(
         prog="chessitize", description="A chess clock whose camera records the game."
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('chessitize')}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, (module_name, summary) in COMMANDS.items():
-        description = f"{summary[0].upper()}{summary[1:]}."
-        command = commands.add_parser(name, help=summary, description=description)
-        if name == chosen:
-            module = importlib.import_module(f"chessitize.commands.{module_name}")
-            command.set_defaults(command=name, run=module.run)
-            module.add_arguments(command)
-    return parser
+    for name, (_, summary) in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    parser.parse_args(arguments[:1])
+    parser.error("give the command first")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    args = build_parser(arguments[0] if arguments else None).parse_args(arguments)
+    if not arguments or arguments[0] not in COMMANDS:
+        _answer_without_command(arguments)
+    args = build_parser(arguments[0]).parse_args(arguments[1:])
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="replace")  # A name that the terminal's encoding lacks.
     try:
         status: int = args.run(args)
         sys.stdout.flush()

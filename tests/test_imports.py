@@ -9,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGES = {"chessitize", "clock", "tracker", "training", "upload", "vision", "tests"}
+SLOW = "gpiozero PIL shutil dataclasses logging importlib.metadata"
 ALLOWED = {
     "clock": ("clock.",),
     "tracker": ("tracker.",),
@@ -44,7 +45,7 @@ def test_a_package_imports_only_what_it_may(package):
 
 
 @pytest.mark.parametrize(
-    ("command", "also_barred"), [("status", "gpiozero PIL"), ("press", "gpiozero PIL"), ("run", "")]
+    ("command", "also_barred"), [("status", SLOW), ("press", SLOW), ("run", "")]
 )
 def test_quick_commands_and_the_clocks_own_process_load_nothing_heavy(command, also_barred):
     script = "import sys, chessitize.cli as c; c.build_parser(sys.argv[1]); print(*sys.modules)"
