@@ -22,6 +22,10 @@ from vision.watcher import is_clear
 _LOG = logging.getLogger("chessitize")
 _BACKLOG = 12
 _SHORTEST_WAIT, _LONGEST_WAIT = 0.25, 4.0
+_PASSING = 1.5
+"""Seconds for which a board that has vanished is taken to be behind an arm, and not sought."""
+_ASTRAY = 24
+"""So many squares hidden in a still frame may mean that the grid is no longer on the board."""
 _PLIES_MISSED = 8
 _SHAKY = 8.0
 """With so many squares' worth misread in the start position, the board is sought again."""
@@ -71,11 +75,15 @@ class _Viewing:
         self._trouble: BoardError | None = None
 
     def see(self, pick: Pick, *, search: bool = False) -> None:
-        if not self._backlog and self._read(pick, search=search):
+        if self._take and (evidence := self._glance(self._take, pick, search)):
+            if self._backlog:
+                self._backlog.clear()
+                self._note_absence(pick.time)
+            self._read(self._take, pick, evidence)
             return
         if not self._backlog:
             self._lost_at = pick.time
-            self._searched_at, self._wait = (pick.time, _SHORTEST_WAIT) if self._take else (-1, 0)
+            self._searched_at, self._wait = (pick.time, _PASSING) if self._take else (-1, 0)
         self._backlog.append(pick)
         if pick.time >= self._searched_at + self._wait:
             self._search()
@@ -92,19 +100,19 @@ class _Viewing:
         self._close(None)
         return self._games
 
-    def _read(self, pick: Pick, *, search: bool = False) -> bool:
-        """False if the board is not in view."""
-        take = self._take
-        evidence = take.reader.glance(pick.picture, search=search).evidence if take else None
-        if take is None or evidence is None:
-            return False
+    def _glance(self, take: Take, pick: Pick, search: bool) -> Evidence | None:
+        evidence = take.reader.glance(pick.picture, search=search).evidence
+        if evidence and pick.still and not search and evidence.hidden.sum() > _ASTRAY:
+            return take.reader.glance(pick.picture).evidence
+        return evidence
+
+    def _read(self, take: Take, pick: Pick, evidence: Evidence) -> None:
         if is_clear(evidence) and (successor := self._successor(take, pick, evidence)):
             self._begin(successor, pick)
-            return True
+            return
         take.see(pick, evidence)
         if is_clear(evidence):
             self._aim(pick)
-        return True
 
     def _successor(self, take: Take, pick: Pick, evidence: Evidence) -> Take | None:
         """The take that begins here, if this is a better start or the next game's."""

@@ -5,6 +5,7 @@ import json
 
 import chess
 import chess.pgn
+import cv2
 import numpy as np
 import pytest
 
@@ -38,10 +39,11 @@ def sans(game):
 
 @pytest.fixture(scope="module")
 def mate(tmp_path_factory):
-    """Blitz in the dark, after black frames."""
+    """Blitz in the dark, after black frames, with a hand on the board throughout."""
     film = new_film()
     film.brightness, film.fade_in = 0.2, 0.5
     film.wait(0.5)
+    film.rest_hand(chess.WHITE, 10)
     play(film, SECOND, 0, blitz=True)
     film.wait(0.5)
     return encode(tmp_path_factory.mktemp("video") / "mate.mkv", film.frames(10), 10), film
@@ -86,6 +88,18 @@ def test_setting_up_mishaps_and_a_rematch_with_sides_changed(tmp_path):
     assert (sans(first), first.complete, sans(second)) == (FIRST, True, SECOND)
     assert np.roll(second.corners, 2, axis=0) == pytest.approx(film.scene.corners, abs=4)
     assert (shares == sorted(shares), shares[0] < 0.2, shares[-1]) == (True, True, 1)
+
+
+def test_a_camera_that_comes_back_in_another_place(tmp_path, caplog):
+    film = new_film()
+    play(film, "e4 d5")
+    film.cut_away(6)
+    play(film, "exd5 Qxd5 Nc3", 1)
+    play(film, "Qa5 d4")
+    shift = cv2.getRotationMatrix2D((100, 100), 12, 0.8)
+    frames = ((t, cv2.warpAffine(p, shift, (400, 304)) if t > 6 else p) for t, p in film.frames(5))
+    assert sans(chessitize.transcribe(encode(tmp_path / "cut.mp4", frames, 5))) == f"{FIRST} d4"
+    assert "cannot be seen from 0:00:0" in caplog.text
 
 
 def test_a_file_cut_short_gives_the_moves_so_far(tmp_path, caplog):
