@@ -7,6 +7,8 @@ import socket
 import sys
 import threading
 import time
+from contextlib import suppress
+from pathlib import Path
 
 IDLE_SECONDS = 20 * 60
 
@@ -14,6 +16,8 @@ IDLE_SECONDS = 20 * 60
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the daemon, which then ends us.
     os.nice(10)
+    with suppress(OSError):  # If memory runs out, the page and its helpers go before the clock.
+        Path("/proc/self/oom_score_adj").write_text("1000")
     # Only helpers talk to lichess. Without these two, Python never loads OpenSSL's 5 MB.
     sys.modules.update(dict.fromkeys(("ssl", "_hashlib")))  # type: ignore[arg-type]
     from chessitize.web.house import House

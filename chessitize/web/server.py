@@ -8,8 +8,8 @@ from functools import partial
 from typing import Any
 
 import bottle
-import waitress
 from bottle import request, response
+from waitress.server import create_server
 
 from chessitize.daemon.client import NoDaemon
 from chessitize.errors import ChessitizeError, UsageError
@@ -42,7 +42,7 @@ def make_app(house: House) -> bottle.Bottle:
 
 def make_server(house: House, listener: socket.socket) -> Any:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    return waitress.create_server(
+    return create_server(
         make_app(house),
         sockets=[listener],
         threads=feed.MOST_HELD + _SPARE_THREADS,

@@ -79,16 +79,18 @@ class Page:
 
     def address(self, path: str = "") -> str:
         """Empty if there is no page."""
-        host = (self.wifi and self.wifi.hotspot_address) or self._name
-        return f"http://{host}:{self.port}/{path}" if self.port else ""
+        return f"http://{self._host()}:{self.port}/{path}" if self.port else ""
+
+    def _host(self) -> str:
+        return (self.wifi and self.wifi.hotspot_address) or self._name
 
     def extras(self) -> tuple[Extra, ...]:
         if not (self.port and self.site.on_network):
             return ()
-        code, place = self.pairing.code, self.address().removeprefix("http://").rstrip("/")
+        code = self.pairing.code
         pair = Extra("pair", "Pair a phone", (self.pairing.outcome, "Any button: back"))
         if code:
-            lines = (place, f"Code {code[:3]} {code[3:]}")
+            lines = (f"Code {code[:3]} {code[3:]}", self._host(), f"port {self.port}")
             pair = Extra("pair", "Pair a phone", lines, self.address(f"pair#{code}"))
         return (pair, *(self.wifi.extras() if self.wifi else ()))
 
@@ -99,6 +101,7 @@ class Page:
             self.wifi.choose(extra)
 
     def _run(self) -> None:
+        assert self._listener
         while not self._closing.is_set():
             try:
                 if select.select([self._listener], [], [], 5)[0] and (status := self._serve()):

@@ -91,6 +91,8 @@ class Wifi:
     def _start_hotspot(self) -> str:
         with suppress(ChessitizeError):
             self._scan()
+        with suppress(ChessitizeError):  # An earlier run's, with another name and key.
+            self._run("connection", "delete", "id", HOTSPOT)
         names = "con-name", HOTSPOT, "ssid", self._ssid, "password", self._password
         self._run("device", "wifi", "hotspot", *names)
         shown = self._run("--get-values", "IP4.ADDRESS", "connection", "show", "id", HOTSPOT)

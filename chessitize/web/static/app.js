@@ -14,13 +14,48 @@ const paired = (site) => site.paired;
 
 // In the order of the tabs. A visitor lands on the first one that is offered.
 const SCREENS = {
-  "": { show: showLive, offered: (site) => site.clock, label: "Live", path: "M4 4h16v16H4zM12 4v16M4 12h16" },
-  clock: { show: showDesktop, offered: (site) => site.desktop, label: "Clock", path: "M3 9h18v11H3zM6 9V5h4v4M14 9V7h4v2M12 9v11" },
-  setup: { show: showSetup, offered: owner, label: "Set up", path: "M3 8h4l2-3h6l2 3h4v11H3zM12 10a3 3 0 100 6 3 3 0 000-6" },
-  photos: { show: showPhotos, offered: paired, label: "Photos", path: "M3 5h18v14H3zM3 16l5-5 5 5 3-3 5 5M16 9h.01" },
-  games: { show: showGames, offered: paired, label: "Games", path: "M9 6h11M9 12h11M9 18h11M4 6h.01M4 12h.01M4 18h.01" },
-  settings: { show: showSettings, offered: paired, label: "Settings", path: "M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 100 4 2 2 0 000-4M9 15a2 2 0 100 4 2 2 0 000-4" },
-  pair: { show: showPairing, offered: (site) => !site.paired, label: "Pair", path: "M7 3h10v18H7zM11 18h2" },
+  "": {
+    show: showLive,
+    offered: (site) => site.clock,
+    label: "Live",
+    path: "M4 4h16v16H4zM12 4v16M4 12h16",
+  },
+  clock: {
+    show: showDesktop,
+    offered: (site) => site.desktop,
+    label: "Clock",
+    path: "M3 9h18v11H3zM6 9V5h4v4M14 9V7h4v2M12 9v11",
+  },
+  setup: {
+    show: showSetup,
+    offered: owner,
+    label: "Set up",
+    path: "M3 8h4l2-3h6l2 3h4v11H3zM12 10a3 3 0 100 6 3 3 0 000-6",
+  },
+  photos: {
+    show: showPhotos,
+    offered: paired,
+    label: "Photos",
+    path: "M3 5h18v14H3zM3 16l5-5 5 5 3-3 5 5M16 9h.01",
+  },
+  games: {
+    show: showGames,
+    offered: paired,
+    label: "Games",
+    path: "M9 6h11M9 12h11M9 18h11M4 6h.01M4 12h.01M4 18h.01",
+  },
+  settings: {
+    show: showSettings,
+    offered: paired,
+    label: "Settings",
+    path: "M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 100 4 2 2 0 000-4M9 15a2 2 0 100 4 2 2 0 000-4",
+  },
+  pair: {
+    show: showPairing,
+    offered: (site) => !site.paired,
+    label: "Pair",
+    path: "M7 3h10v18H7zM11 18h2",
+  },
   arbiter: { show: showArbiter, offered: owner },
 };
 

@@ -25,11 +25,19 @@ export class Board {
       for (const file of "abcdefgh") {
         const shade = (file.charCodeAt(0) + Number(rank)) % 2 ? "light" : "dark";
         const labels = { "data-file": rank === "1" && file, "data-rank": file === "a" && rank };
-        this.#squares.set(file + rank, h(`.square.${shade}`, { "data-square": file + rank, ...labels }));
+        this.#squares.set(
+          file + rank,
+          h(`.square.${shade}`, { "data-square": file + rank, ...labels }),
+        );
       }
     }
     const touch = (event) => this.#touch(event);
-    const attributes = { role: "group", "aria-label": "Board", onpointerdown: touch, onpointerup: touch };
+    const attributes = {
+      role: "group",
+      "aria-label": "Board",
+      onpointerdown: touch,
+      onpointerup: touch,
+    };
     this.element = h(".board", attributes, [...this.#squares.values()], this.#promotion);
   }
 
@@ -39,7 +47,10 @@ export class Board {
 
   /** `onMove` is given {uci, san, fen}. Without it the board only shows. */
   show(fen, lastMove, onMove = null) {
-    const symbols = fen.split(" ")[0].replace(/\d/g, (n) => ".".repeat(n)).replaceAll("/", "");
+    const symbols = fen
+      .split(" ")[0]
+      .replace(/\d/g, (n) => ".".repeat(n))
+      .replaceAll("/", "");
     [...this.#squares].forEach(([name, square], index) => {
       const symbol = symbols[index];
       if (square.dataset.piece !== symbol) fill(square, symbol !== "." && pieceImage(symbol));
@@ -93,7 +104,10 @@ export class Board {
   #askPromotion(moves) {
     const white = plyOf(this.#asked) % 2 === 0;
     const symbol = (move) => (white ? move.uci[4].toUpperCase() : move.uci[4]);
-    fill(this.#promotion, moves.map((move) => button(pieceImage(symbol(move)), () => this.#play(move))));
+    fill(
+      this.#promotion,
+      moves.map((move) => button(pieceImage(symbol(move)), () => this.#play(move))),
+    );
   }
 
   #play(move) {

@@ -49,7 +49,12 @@ export class Viewfinder {
   /** For when no board is found: corners to start from. */
   placeByHand() {
     const [width, height] = this.frame.size;
-    const spots = [[0.25, 0.8], [0.75, 0.8], [0.75, 0.2], [0.25, 0.2]];
+    const spots = [
+      [0.25, 0.8],
+      [0.75, 0.8],
+      [0.75, 0.2],
+      [0.25, 0.2],
+    ];
     return this.#save(spots.map(([x, y]) => [x * width, y * height]));
   }
 
@@ -84,12 +89,15 @@ export class Viewfinder {
     if (!shown) return;
     const scale = this.frame.size[0] / this.element.clientWidth;
     this.#grid.setAttribute("d", gridPath(this.#corners));
-    this.#handles.forEach((handle, n) => handle.setAttribute("transform", `translate(${this.#corners[n]}) scale(${scale})`));
+    this.#handles.forEach((handle, n) =>
+      handle.setAttribute("transform", `translate(${this.#corners[n]}) scale(${scale})`),
+    );
   }
 
   #handle(name, index) {
     let grip;
-    const pointOf = ({ clientX, clientY }) => new DOMPoint(clientX, clientY).matrixTransform(this.#overlay.getScreenCTM().inverse());
+    const pointOf = ({ clientX, clientY }) =>
+      new DOMPoint(clientX, clientY).matrixTransform(this.#overlay.getScreenCTM().inverse());
     const release = () => {
       if (grip) attempt(() => this.#save(this.#corners));
       grip = this.#dragging = false;
@@ -103,10 +111,18 @@ export class Viewfinder {
     const onpointermove = (event) => {
       if (!grip) return;
       const { x, y } = pointOf(event);
-      this.#corners[index] = [x + grip[0], y + grip[1]].map((value, axis) => Math.max(0, Math.min(this.frame.size[axis], value)));
+      this.#corners[index] = [x + grip[0], y + grip[1]].map((value, axis) =>
+        Math.max(0, Math.min(this.frame.size[axis], value)),
+      );
       this.#draw();
     };
     const events = { onpointerdown, onpointermove, onpointerup: release, onpointercancel: release };
-    return h("g.handle", { "data-corner": name, ...events }, h("circle.reach", { r: 30 }), h("circle", { r: 13 }), h("text", { y: -19 }, name));
+    return h(
+      "g.handle",
+      { "data-corner": name, ...events },
+      h("circle.reach", { r: 30 }),
+      h("circle", { r: 13 }),
+      h("text", { y: -19 }, name),
+    );
   }
 }

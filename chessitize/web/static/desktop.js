@@ -7,7 +7,13 @@ import { attempt, button, card, fill, h, note, onKeys, toggle } from "./dom.js";
 import { controls, headline, showMoves } from "./live.js";
 import { START, plyOf } from "./words.js";
 
-const KEYS = { left: ["a", "A"], right: ["l", "L"], minus: ["ArrowLeft", "-"], select: [" ", "Enter"], plus: ["ArrowRight", "+"] };
+const KEYS = {
+  left: ["a", "A"],
+  right: ["l", "L"],
+  minus: ["ArrowLeft", "-"],
+  select: [" "],
+  plus: ["ArrowRight", "+"],
+};
 
 let lastSent = Promise.resolve();
 
@@ -21,10 +27,24 @@ const press = (key) => inTurn("button", { key });
 
 function device(signal) {
   const key = (name, label, hint, kind) =>
-    h(`button.${kind}`, { "aria-label": `${name} button`, onclick: () => attempt(() => press(name)) }, label, h("kbd", hint));
-  const displays = ["left", "right"].map((side) => h("img.oled", { alt: `${side} display`, width: 128, height: 64 }));
-  const plungers = { left: key("left", "", "A", "plunger"), right: key("right", "", "L", "plunger") };
-  const small = [key("minus", "−", "←", "key"), key("select", "Select", "space", "key"), key("plus", "+", "→", "key")];
+    h(
+      `button.${kind}`,
+      { "aria-label": `${name} button`, onclick: () => attempt(() => press(name)) },
+      label,
+      h("kbd", hint),
+    );
+  const displays = ["left", "right"].map((side) =>
+    h("img.oled", { alt: `${side} display`, width: 128, height: 64 }),
+  );
+  const plungers = {
+    left: key("left", "", "A", "plunger"),
+    right: key("right", "", "L", "plunger"),
+  };
+  const small = [
+    key("minus", "−", "←", "key"),
+    key("select", "Select", "space", "key"),
+    key("plus", "+", "→", "key"),
+  ];
 
   async function draw() {
     const { images, lit } = await get("displays", signal);
@@ -36,15 +56,25 @@ function device(signal) {
   }
 
   repeat(draw, 100, signal);
-  const bound = Object.entries(KEYS).flatMap(([name, keys]) => keys.map((each) => [each, (event) => event.repeat || press(name)]));
+  const bound = Object.entries(KEYS).flatMap(([name, keys]) =>
+    keys.map((each) => [each, (event) => event.repeat || press(name)]),
+  );
   onKeys(Object.fromEntries(bound), signal);
-  return h(".device", h(".pair", Object.values(plungers)), h(".case", h(".pair", displays), h(".keys", small)));
+  return h(
+    ".device",
+    h(".pair", Object.values(plungers)),
+    h(".case", h(".pair", displays), h(".keys", small)),
+  );
 }
 
 export function showDesktop(main, { site, signal }) {
   const board = new Board();
   const [status, actions, moves] = [h("h1"), h(".stack"), h(".moves")];
-  let live, mode, sending = 0, lastMove, autoPress = true;
+  let live,
+    mode,
+    sending = 0,
+    lastMove,
+    autoPress = true;
 
   async function move({ uci, fen }) {
     const byWhite = plyOf(fen) % 2 === 1;
@@ -53,13 +83,16 @@ export function showDesktop(main, { site, signal }) {
     lastMove = { uci, fen };
     board.show(fen, uci, move);
     sending++;
-    await Promise.all([starting, inTurn("table", { fen }), autoPress && press(side)]).finally(() => sending--);
+    await Promise.all([starting, inTurn("table", { fen }), autoPress && press(side)]).finally(
+      () => sending--,
+    );
   }
 
   function show(news) {
     live = news;
     const fen = live.posed ?? live.fen ?? START;
-    if (!sending) board.show(fen, lastMove?.fen === fen && lastMove.uci, site.renders ? move : null);
+    if (!sending)
+      board.show(fen, lastMove?.fen === fen && lastMove.uci, site.renders ? move : null);
     status.textContent = headline(live);
     showMoves(moves, live);
     const now = [live.state, live.asking, live.game].join();
@@ -69,9 +102,15 @@ export function showDesktop(main, { site, signal }) {
 
   const table = site.renders
     ? [board.element, toggle("Press the clock after each move", true, (on) => (autoPress = on))]
-    : [board.element, note("The moves come from the camera. Play on the real board, and press A or L.", "plain")];
+    : [
+        board.element,
+        note("The moves come from the camera. Play on the real board, and press A or L.", "plain"),
+      ];
   const seen = card("What the camera sees", new Viewfinder(signal, 1000).element);
   const game = card("", status, actions, moves);
-  fill(main, h(".desktop", device(signal), h(".stack.pieces", table), h(".stack.aside", game, seen)));
+  fill(
+    main,
+    h(".desktop", device(signal), h(".stack.pieces", table), h(".stack.aside", game, seen)),
+  );
   watchGame(show, signal, (error) => (status.textContent = error.message));
 }

@@ -70,7 +70,8 @@ export function toggle(label, checked, change) {
 
 export const card = (title, ...children) => h("section.card", title && h("h2", title), ...children);
 export const note = (text, kind = "warn") => text && h(`p.note.${kind}`, text);
-export const fold = (title, ...children) => h("details", h("summary", title), h(".stack", ...children));
+export const fold = (title, ...children) =>
+  h("details", h("summary", title), h(".stack", ...children));
 export const away = (label, href) =>
   href && h("a.button", { href, target: "_blank", rel: "noopener noreferrer" }, label);
 
@@ -83,7 +84,7 @@ export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export function onKeys(keys, signal) {
   function listener(event) {
     const typing = event.target.closest("input:not([type=checkbox]), select");
-    const own = ["Enter", " "].includes(event.key) && event.target.closest("a, summary, input");
+    const own = event.key === " " && event.target.closest("summary, input");
     const action = keys[event.key];
     if (!action || typing || own || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();

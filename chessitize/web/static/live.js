@@ -7,14 +7,23 @@ export function headline(live) {
   if (live.state === "idle") return BOARD_STATES[live.board];
   if (live.outcome) {
     const [result, reason] = live.outcome;
-    return [`${RESULTS[result]}${result === "*" ? "" : ` ${score(result)}`}`, reason].filter(Boolean).join(" · ");
+    return [`${RESULTS[result]}${result === "*" ? "" : ` ${score(result)}`}`, reason]
+      .filter(Boolean)
+      .join(" · ");
   }
   if (live.asking) return "The pieces were cleared. What was the result?";
-  return live.state === "paused" ? "Paused" : `${live.turn === "white" ? "White" : "Black"} to move`;
+  return live.state === "paused"
+    ? "Paused"
+    : `${live.turn === "white" ? "White" : "Black"} to move`;
 }
 
 export function showMoves(list, live) {
-  const cell = (index) => h("span.move", { "aria-current": index === live.moves.length - 1 && "true" }, live.moves[index]);
+  const cell = (index) =>
+    h(
+      "span.move",
+      { "aria-current": index === live.moves.length - 1 && "true" },
+      live.moves[index],
+    );
   fill(list, moveList(live.start ?? START, live.moves.length, cell));
   list.scrollTop = list.scrollHeight;
 }
@@ -24,15 +33,33 @@ export function controls(live) {
   const end = (result) => async () => {
     if (confirm(`End the game? ${RESULTS[result]}.`)) await post("end", { result });
   };
-  const results = h(".row", Object.entries(RESULTS).map(([result, label]) => button(label, end(result))));
+  const results = h(
+    ".row",
+    Object.entries(RESULTS).map(([result, label]) => button(label, end(result))),
+  );
   if (live.asking) return results;
-  if (live.state === "running") return h(".row", button("Pause", () => post("pause")));
+  if (live.state === "running")
+    return h(
+      ".row",
+      button("Pause", () => post("pause")),
+    );
   if (live.state === "paused") {
     const resume = button("Resume", () => post("resume"), "primary");
-    return [h(".row", resume, button("Arbiter", () => go("/arbiter"))), fold("End the game", results)];
+    return [
+      h(
+        ".row",
+        resume,
+        button("Arbiter", () => go("/arbiter")),
+      ),
+      fold("End the game", results),
+    ];
   }
   const setUp = h("a.button", { href: "/setup" }, live.game ? "New game" : "Set up a game");
-  return h(".row", live.game && h("a.button.primary", { href: `/games/${live.game}` }, "Review and share"), setUp);
+  return h(
+    ".row",
+    live.game && h("a.button.primary", { href: `/games/${live.game}` }, "Review and share"),
+    setUp,
+  );
 }
 
 class Player {

@@ -13,13 +13,34 @@ function gameForm(choices, site) {
     go(site.desktop ? "/clock" : "/");
   }
 
-  const options = (id, values) => h("datalist", { id }, values.map((value) => h("option", { value })));
-  const name = (label, key) => field(label, { name: key, value: choices[key], list: "players", maxlength: 100, placeholder: "Name" });
-  const time = field("Time control", { name: "time", value: choices.time, list: "controls", required: true });
+  const options = (id, values) =>
+    h(
+      "datalist",
+      { id },
+      values.map((value) => h("option", { value })),
+    );
+  const name = (label, key) =>
+    field(label, {
+      name: key,
+      value: choices[key],
+      list: "players",
+      maxlength: 100,
+      placeholder: "Name",
+    });
+  const time = field("Time control", {
+    name: "time",
+    value: choices.time,
+    list: "controls",
+    required: true,
+  });
   const chip = (text) => button(text, () => (time.querySelector("input").value = text), "chip");
-  const start = fold("Start position", field("FEN, or empty for the usual one", { name: "fen", value: choices.fen }));
+  const start = fold(
+    "Start position",
+    field("FEN, or empty for the usual one", { name: "fen", value: choices.fen }),
+  );
   start.open = Boolean(choices.fen);
-  return form(submit,
+  return form(
+    submit,
     h(".pair", name("White", "white"), name("Black", "black")),
     time,
     h(".row.chips", USUAL.map(chip)),
@@ -27,7 +48,8 @@ function gameForm(choices, site) {
     start,
     h(".row", h("button", "Save"), h("button.primary", { value: "start" }, "Start the clock")),
     options("players", choices.players),
-    options("controls", choices.controls));
+    options("controls", choices.controls),
+  );
 }
 
 export async function showSetup(main, { site, signal }) {
@@ -40,26 +62,52 @@ export async function showSetup(main, { site, signal }) {
     const frame = view.frame;
     if (!live || !frame) return;
     const sentences = [live.board !== "ready" && live.advice, ...frame.advice];
-    fill(advice, sentences.map((sentence) => note(sentence)));
-    const now = !view.editable || !frame.jpeg ? "" : frame.given ? "given" : frame.corners ? "found" : "none";
+    fill(
+      advice,
+      sentences.map((sentence) => note(sentence)),
+    );
+    const now =
+      !view.editable || !frame.jpeg ? "" : frame.given ? "given" : frame.corners ? "found" : "none";
     if (now === mode) return;
     mode = now;
     const turn = button("Turn a quarter", () => view.turn());
-    const hint = h("p.hint", "If the grid is off, drag its corners to the outer corners of a1, h1, h8 and a8.");
-    fill(tools, {
-      none: h(".row", button("Place the corners by hand", () => view.placeByHand())),
-      found: hint,
-      given: [hint, h(".row", turn, button("Find the board again", () => view.findAgain()))],
-    }[mode]);
+    const hint = h(
+      "p.hint",
+      "If the grid is off, drag its corners to the outer corners of a1, h1, h8 and a8.",
+    );
+    fill(
+      tools,
+      {
+        none: h(
+          ".row",
+          button("Place the corners by hand", () => view.placeByHand()),
+        ),
+        found: hint,
+        given: [
+          hint,
+          h(
+            ".row",
+            turn,
+            button("Find the board again", () => view.findAgain()),
+          ),
+        ],
+      }[mode],
+    );
   }
 
   function show(news) {
     live = news;
     const playing = ["running", "paused"].includes(live.state);
     view.editable = !playing;
-    fill(state, h(`span.tag.${live.board === "ready" ? "good" : "warn"}`, BOARD_STATES[live.board]));
+    fill(
+      state,
+      h(`span.tag.${live.board === "ready" ? "good" : "warn"}`, BOARD_STATES[live.board]),
+    );
     if (playing !== wasPlaying) {
-      const busy = [h("p", "A game is in progress."), h(".row", h("a.button", { href: "/" }, "Watch it"))];
+      const busy = [
+        h("p", "A game is in progress."),
+        h(".row", h("a.button", { href: "/" }, "Watch it")),
+      ];
       fill(game, playing ? busy : gameForm(choices, site));
     }
     wasPlaying = playing;

@@ -1,7 +1,12 @@
 // How times, results and moves are written.
 
 export const START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
-export const RESULTS = { "1-0": "White won", "1/2-1/2": "Draw", "0-1": "Black won", "*": "No result" };
+export const RESULTS = {
+  "1-0": "White won",
+  "1/2-1/2": "Draw",
+  "0-1": "Black won",
+  "*": "No result",
+};
 
 export const BOARD_STATES = {
   ready: "Board ready",

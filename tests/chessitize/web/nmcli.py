@@ -52,6 +52,10 @@ def run(state, words):
             state["active"] = None
         case ["connection", "delete", "uuid", each]:
             del known[each]
+        case ["connection", "delete", "id", name] if (
+            known.get("hotspot", {}).get("con-name") == name
+        ):
+            del known["hotspot"]
         case _:
             return f"Error: argument {words} not understood."
     return None

@@ -7,7 +7,7 @@ import pytest
 from chessitize.journal.store import GameStore
 from tests.chessitize.live import wait_for
 from tests.chessitize.rig import read_pgn, sans
-from tests.chessitize.web.visitor import daemon_with_page, draw_game
+from tests.chessitize.web.visitor import cast_doubt, daemon_with_page, draw_game
 
 expect = pytest.importorskip("playwright.sync_api", reason="run: pip install playwright").expect
 
@@ -89,7 +89,13 @@ def test_pair_sign_in_set_up_play_and_correct(tab, state, lichess):
         expect(tab.locator("progress")).to_have_count(0)
         game = downloaded(tab)
         assert (sans(game)[:4], game.headers["White"]) == (("e4", "e5", "Nf3", "Na6"), MARKUP)
-        assert GameStore(state).find("last").record().fixes == ((3, "b8a6"),)
+
+        stored = GameStore(state).find("last")
+        cast_doubt(stored, 3, {"b8c6": 0.3})
+        click(tab, "1 doubtful")
+        tab.locator(".options button", has_text="Nc6").click()
+        expect(tab.locator(".move").nth(3)).to_contain_text("Nc6")
+        assert stored.record().fixes == ((3, "b8a6"), (3, "b8c6"))
 
 
 def test_photos_out_of_order_become_a_pgn_with_no_clock(tab, served, tmp_path):

@@ -2,6 +2,8 @@
 
 import http.client
 import re
+import subprocess
+import sys
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -131,6 +133,13 @@ def test_a_sign_in_belongs_to_the_phone_that_began_it(daemon, phone):
     assert (asked["code_challenge_method"], asked["scope"]) == ("S256", "study:read study:write")
     other = Visitor(daemon.page.port).pair(daemon)
     assert "began elsewhere" in other.refusal("sign-in/finish", state=asked["state"], code="liu_x")
+
+
+def test_the_pages_process_loads_nothing_heavy():
+    script = "import sys, chessitize.web.server; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "bottle" in loaded
+    assert not {"cv2", "numpy", "requests", "PIL", "chess.pgn"}.intersection(loaded)
 
 
 def test_a_paired_phone_gives_a_pi_the_date(daemon, phone, monkeypatch, tmp_path):

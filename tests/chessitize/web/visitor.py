@@ -30,6 +30,14 @@ def draw_game(folder, moves, names):
     return [folder / name for name in names]
 
 
+def cast_doubt(game, ply, alternatives):
+    """Rendered pictures are too clean to leave a move in doubt, so its stored reading is edited."""
+    content = game.load("reading.json")
+    doubt = {"confidence": 1 - sum(alternatives.values()), "alternatives": alternatives}
+    content["reading"]["plies"][ply] |= doubt
+    game.save("reading.json", content)
+
+
 class Visitor:
     def __init__(self, port):
         self.url = f"http://127.0.0.1:{port}"

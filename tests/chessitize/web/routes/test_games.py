@@ -58,6 +58,17 @@ def test_an_arbiter_counts_repetitions_and_goes_back_with_the_times(daemon, phon
     assert all(ply["seconds_left"] for ply in final["plies"][1:])
 
 
+def test_with_no_clock_a_stored_game_is_corrected_and_its_upload_follows(rig, served):
+    rig.start()
+    rig.play(toy.OPENING[:2])
+    rig.end("*")
+    phone = Visitor(served)
+    phone.post("games/1/details", white="Ann", black="Bo", result="1/2-1/2")
+    game = phone.get("games/1")
+    assert (game["white"], game["result"], sans(game)) == ("Ann", "1/2-1/2", ["e4", "e5"])
+    assert game["upload"]["state"] == "waiting"
+
+
 def test_a_game_is_set_up_and_then_corrected_at_every_stage_of_its_life(daemon, phone, state):
     found = phone.when("live", board="ready") and phone.get("camera")["corners"]
     assert "four-sided" in phone.refusal("corners", corners=[found[n] for n in (0, 2, 1, 3)])
