@@ -1,6 +1,7 @@
 """`chessitize doctor`: checks each part, and names the fix for any that fails."""
 
 import argparse
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -64,6 +65,7 @@ def _hardware(config: Config, args: argparse.Namespace) -> Iterator[Finding]:
         config = replace(config, pins=pins, display=display)
     yield from panel.check_buttons(config, ask=args.buttons)
     yield from panel.check_displays(config.display, linger=_CARD_SECONDS if args.buttons else 0)
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "ERROR")  # The findings say what is wrong.
     try:
         from chessitize.daemon.worker.cameras import RenderedCamera
         from chessitize.doctor import sight
@@ -80,7 +82,7 @@ def _hardware(config: Config, args: argparse.Namespace) -> Iterator[Finding]:
 def _reported(status: dict[str, Any], config: Config) -> Iterator[Finding]:
     """A running daemon holds the hardware, so it is asked instead."""
     error, camera = status["error"], status["camera"]
-    running = f"it answers{' on mocks' if status['mock'] else ''}; the clock is {status['state']}"
+    running = f"it answers{' on mocks' if status['mock'] else ''}; state: {status['state']}"
     if error:
         yield Finding("daemon", Verdict.NOTE, f"{running}; its last error was: {error}")
     else:

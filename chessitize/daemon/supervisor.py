@@ -22,6 +22,7 @@ STARTING_SECONDS = 120.0
 SILENT_SECONDS = 15.0
 DEATHS_TO_AVOID_A_PICTURE = 3
 _LEAN = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
+_QUIET = {"OPENCV_LOG_LEVEL": "ERROR"}  # Or each try at an absent webcam adds two lines to the log.
 
 
 class Supervisor:
@@ -97,7 +98,7 @@ class Supervisor:
 
     def _run_worker(self) -> int:
         ours, theirs = socket.socketpair()
-        environ = {**_LEAN, **os.environ}
+        environ = {**_LEAN, **_QUIET, **os.environ}
         environ.pop("LICHESS_TOKEN", None)
         with ours:
             with theirs:

@@ -1,10 +1,13 @@
 import os
 import signal
 
+from chessitize.config import Config
 from chessitize.daemon import supervisor
+from chessitize.daemon.service import Daemon
 from tests.chessitize import toy
-from tests.chessitize.live import press_on, read_moves, status_when, toy_daemon
+from tests.chessitize.live import press_on, read_moves, status_when, toy_daemon, wait_for
 from tests.chessitize.toy import OPENING
+from vision.cameras.settings import CameraSettings
 
 
 def test_a_hung_and_then_killed_worker_delays_no_press_and_loses_no_game(state, opening_pictures):
@@ -19,6 +22,13 @@ def test_a_hung_and_then_killed_worker_delays_no_press_and_loses_no_game(state, 
         status = status_when(daemon, backlog=0)
         assert read_moves(status) == OPENING[:8]
         assert "restarted" in status["error"]
+
+
+def test_an_absent_webcam_is_in_the_status_and_not_all_over_the_log(state, capfd):
+    config = Config(camera=CameraSettings(source="webcam", device=63))
+    with Daemon(state, config, mock=True, webcam=True, environ={}).in_background() as daemon:
+        wait_for(lambda: "Webcam 63" in daemon.desk.status()["camera"]["trouble"])
+    assert "WARN" not in capfd.readouterr().err
 
 
 def test_a_silent_worker_is_replaced(state, opening_pictures, monkeypatch):
