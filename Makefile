@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# An editable install compiles nothing, and commands start slowly where Python may not write.
+COMPILE := $(BIN)/python -m compileall -q chessitize clock tracker upload vision
 
 .PHONY: demo test test-debian lint
 
@@ -26,8 +28,10 @@ $(BIN)/pip:
 
 .venv/.installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
+	$(COMPILE)
 	touch $@
 
 .venv/.installed-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[$*]'
+	$(COMPILE)
 	touch $@ .venv/.installed
