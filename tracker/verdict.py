@@ -66,7 +66,7 @@ class Verdict:
         return Reading(
             fen=self.best.line.back(self.best.line.length).board.fen(),
             plies=tuple(plies),
-            confidence=self._game_confidence(plies),
+            confidence=min(self._game_confidence(plies), _CUT_SHORT if problem else 1),
             problem=problem,
             sequels=sequels,
             ending=ending,

@@ -22,6 +22,10 @@ def test_one_picture_is_a_game_of_no_moves():
     assert_sure(Sketch(), "")
 
 
+def test_a_game_with_no_pictures_is_not_sure():
+    assert Sketch().miss().miss().finish().confidence <= 0.5
+
+
 @settings(max_examples=6)
 @given(st.integers(0, 10**6))
 def test_any_legal_game_is_read(seed):
