@@ -1,4 +1,4 @@
-"""How long `transcribe` takes on a 720p video, against merely decoding it, and its memory."""
+"""How long `transcribe` takes on a 720p video, against merely decoding it."""
 
 import argparse
 import json
@@ -49,7 +49,7 @@ def measure(title: str, *arguments: str) -> tuple[float, float, str]:
     if status:
         sys.exit(f"{title} failed")
     wall, cpu = time.monotonic() - start, usage.ru_utime + usage.ru_stime
-    print(f"{title}: {wall:.1f} s, {cpu:.1f} s of CPU, {usage.ru_maxrss / 1024:.0f} MiB")
+    print(f"{title}: {wall:.1f} s, {cpu:.1f} s of CPU")
     return wall, cpu, output
 
 

@@ -78,9 +78,17 @@ class GameReader:
         return self._watcher.grid if self._watcher else None
 
     def add(
-        self, picture: np.ndarray | None, *, mover: chess.Color | None = None, pressed: bool = True
+        self,
+        picture: np.ndarray | None,
+        *,
+        mover: chess.Color | None = None,
+        pressed: bool = True,
+        covered: np.ndarray | None = None,
     ) -> None:
-        """None is a missed picture. `mover` pressed the clock; `pressed` is false for a look."""
+        """None is a missed picture. `mover` pressed the clock; `pressed` is false for a look.
+
+        `covered` marks squares that are known, from other frames, to be under a hand.
+        """
         if self._watcher is None:
             self.evidence = None if picture is None else self._begin(picture)
             wrong = picture is not None and self.trouble and self.trouble.kind == "wrong position"
@@ -94,6 +102,9 @@ class GameReader:
                 )
         if self.evidence is not None and picture is not None:
             self._grow_extent(picture)
+        if self.evidence is not None and covered is not None:
+            hidden = np.maximum(self.evidence.hidden, covered)
+            self.evidence = dataclasses.replace(self.evidence, hidden=hidden)
         self.tracker.add(self.evidence, mover=mover, pressed=pressed)
 
     def glance(self, picture: np.ndarray, *, search: bool = True) -> Glance:

@@ -91,7 +91,7 @@ class Take:
 
     def _add(self, batch: Iterable[News]) -> None:
         for news in batch:
-            self.reader.add(news.pick.picture, pressed=False)
+            self.reader.add(news.pick.picture, pressed=False, covered=news.covered)
             self._show(news)
 
     def _show(self, news: News) -> None:

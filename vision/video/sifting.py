@@ -27,6 +27,8 @@ class News:
     pick: Pick
     landings: dict[int, float]
     """The squares on which a piece was put down, and when each was first seen there."""
+    covered: np.ndarray | None = None
+    """The squares whose change did not last: fingers, or a piece being carried past."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,21 +70,23 @@ class Sifter:
             yield from self._judge(self._waiting.popleft())
         # The last piece to move may stand hidden behind another.
         if self._spare:
-            yield self._keep(self._spare)
+            yield self._keep(self._spare, np.zeros(64, bool))
 
     def _judge(self, look: _Look) -> Iterator[News]:
         landed, changed = self._landed(look), self._changed(look)
         self._landed_at[look.visible & ~landed] = np.inf
         self._landed_at[landed] = np.minimum(self._landed_at[landed], look.pick.time)
+        fleeting = np.zeros(64, bool)
         if look.settled:
             self._spare = look if changed.any() else None
             completes = self._tentative and not (changed & self._shown).any()
             wanted = landed.any() or completes or changed.sum() >= _UPHEAVAL
         else:
             lasting = self._lasting(look, landed)
+            fleeting = (landed & ~lasting) | self._undone(changed & ~landed)
             wanted = lasting.any() and not self._is_shown_better(look, lasting)
         if wanted:
-            yield self._keep(look)
+            yield self._keep(look, fleeting)
 
     def _changed(self, look: _Look) -> np.ndarray:
         changed = abs(look.evidence.content - self._known).max(axis=1) > _OTHER_CONTENT
@@ -103,6 +107,14 @@ class Sifter:
             unseen &= ~later.visible
         return lasting | (unseen & (look.pick.still or is_clear(look.evidence)))
 
+    def _undone(self, left: np.ndarray) -> np.ndarray:
+        """The squares that seem left, but are as before at the next sight of them."""
+        undone, unseen = np.zeros(64, bool), left.copy()
+        for later in self._waiting:
+            undone |= unseen & later.visible & ~self._changed(later)
+            unseen &= ~later.visible
+        return undone
+
     def _is_shown_better(self, look: _Look, lasting: np.ndarray) -> bool:
         for later in self._waiting:
             landed = self._landed(later)
@@ -111,11 +123,12 @@ class Sifter:
                 return True
         return False
 
-    def _keep(self, look: _Look) -> News:
-        squares = np.flatnonzero(self._landed(look)).tolist()
-        news = News(look.pick, {s: min(float(self._landed_at[s]), look.pick.time) for s in squares})
-        self._known[look.visible] = look.evidence.content[look.visible]
+    def _keep(self, look: _Look, fleeting: np.ndarray) -> News:
+        shown = look.visible & ~fleeting
+        squares = np.flatnonzero(self._landed(look) & shown).tolist()
+        landings = {s: min(float(self._landed_at[s]), look.pick.time) for s in squares}
+        self._known[shown] = look.evidence.content[shown]
         self._landed_at[look.visible] = np.inf
-        self._shown, self._tentative, self._spare = look.visible, not look.settled, None
+        self._shown, self._tentative, self._spare = shown, not look.settled, None
         self._kept += 1
-        return news
+        return News(look.pick, landings, fleeting)

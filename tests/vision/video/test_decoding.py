@@ -1,6 +1,7 @@
 import struct
 import wave
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -59,6 +60,33 @@ def test_a_phones_rotation_is_applied(tmp_path, clockwise, cos, sin):
         frame = next(iter(video))
         assert frame.picture() == pytest.approx(upright, abs=25)
         assert difference(frame.thumbnail(outline), thumbnail(upright[..., 0], outline)) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "layout"),
+    [
+        ("a.mov", "libx264", "yuv420p10le"),
+        ("a.mov", "png", "rgb24"),
+        ("a.webm", "libvpx", "yuv420p"),
+        ("a.ogv", "libvpx", "yuv420p"),
+        ("a.avi", "mjpeg", "yuvj422p"),
+        ("a.mjpeg", "mjpeg", "yuvj420p"),
+        ("a.wmv", "wmv2", "yuv420p"),
+        ("a.flv", "flv", "yuv420p"),
+        ("a.mpg", "mpeg2video", "yuv420p"),
+    ],
+)
+def test_other_formats_give_the_same_pictures(tmp_path, name, codec, layout):
+    with av.open(str(tmp_path / name), "w") as container:
+        stream = container.add_stream(codec, 25, width=64, height=48, pix_fmt=layout)
+        for _ in range(5):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(MARKED, "bgr24")))
+        container.mux(stream.encode())
+    with Video(tmp_path / name) as video:
+        frames = list(video)
+        assert len(frames) == 5
+        assert frames[-1].picture().mean() == pytest.approx(MARKED.mean(), abs=4)
+        assert frames[-1].thumbnail(None).mean() == pytest.approx(MARKED.mean(), rel=0.2)
 
 
 def test_4k_is_reduced(tmp_path):

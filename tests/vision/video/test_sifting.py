@@ -47,6 +47,13 @@ def test_a_finger_taken_for_a_piece_is_dropped():
     assert kept((False, seen(hand=CORNER, phantom=chess.C3)), (True, seen())) == []
 
 
+def test_what_does_not_last_counts_as_covered_in_a_frame_that_is_kept():
+    sifter, first = Sifter(seen()), seen("e4", lifted=[chess.H7], hand=CORNER, phantom=chess.C3)
+    assert not list(sifter.sift(SimpleNamespace(time=0, still=False), first))
+    news, _ = sifter.sift(SimpleNamespace(time=1, still=True), seen("e4 e5"))
+    assert np.flatnonzero(news.covered).tolist() == [chess.C3, chess.H7]
+
+
 def test_each_move_is_kept_though_the_board_is_never_clear():
     game = ["e4", "e5", "Nf3", "Nc6", "Bb5", "Nf6", "d3", "d6"]
     looks = [(False, seen(" ".join(game[: n + 1]), hand=CORNER)) for n in range(len(game))]
