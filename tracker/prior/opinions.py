@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 
 import chess
 
+from tracker.habits import UNDERPROMOTION
 from tracker.line import Line
 from tracker.prior.features import HISTORY
 from tracker.prior.openings import Openings
@@ -50,24 +51,26 @@ class HumanMoves:
 
     def __init__(self, odds: MoveOdds) -> None:
         self._odds = odds
-        self._memory: _Memory[dict[tuple[int, int], float]] = _Memory()
+        self._memory: _Memory[dict[chess.Move, float]] = _Memory()
 
     def __call__(self, line: Line) -> float:
         before = line.back(1)
         history = tuple(ply.move for ply in before.last(min(HISTORY, before.length)))[::-1]
         opinions = self._memory.get((before.key, history), lambda: self._weigh(before, history))
-        return opinions[line.move.from_square, line.move.to_square]
+        return opinions[line.move]
 
-    def _weigh(self, line: Line, history: Sequence[chess.Move]) -> dict[tuple[int, int], float]:
-        # Promotions to any piece count as one move: the tracker already doubts underpromotions.
-        odds: dict[tuple[int, int], float] = {}
-        for move, probability in self._odds(line.board, history).items():
-            squares = move.from_square, move.to_square
-            odds[squares] = odds.get(squares, 0) + probability
-        odds = {squares: (1 - WHIM) * p + WHIM / len(odds) for squares, p in odds.items()}
+    def _weigh(self, line: Line, history: Sequence[chess.Move]) -> dict[chess.Move, float]:
+        given = self._odds(line.board, history)
+        odds = {move: (1 - WHIM) * p + WHIM / len(given) for move, p in given.items()}
         # Measured from the position's own entropy, a ply gains nothing from a lack of choice.
         entropy = -sum(p * math.log(p) for p in odds.values())
-        return {squares: math.log(p) + entropy for squares, p in odds.items()}
+        opinions = {move: math.log(p) + entropy for move, p in odds.items()}
+        for move in odds:
+            if move.promotion not in (None, chess.QUEEN):
+                # The tracker doubts every underpromotion already, so only further doubt counts.
+                queening = opinions[chess.Move(move.from_square, move.to_square, chess.QUEEN)]
+                opinions[move] = min(opinions[move] - UNDERPROMOTION, queening)
+        return opinions
 
 
 class BlunderCheck:

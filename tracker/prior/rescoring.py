@@ -15,6 +15,8 @@ CLOSE = 10.0
 """A hypothesis further behind the leader than this is neither helped nor harmed."""
 MOST = 8.0
 """The most that one picture's plies can gain or lose against the leader's."""
+_REACH = 6.0
+"""The prior pushes nothing further back than this, so that one clear picture can undo its work."""
 _MOST_RIVALS = 12
 _STILL_CLOSE = 4.0
 """As CLOSE, for the final pass, when every picture has been heard."""
@@ -35,7 +37,7 @@ class Prior:
         if not self.opinions:
             return steps
         rivals = _close({step: step.total for step in steps}, CLOSE)
-        shifts = _shifts(rivals, self.opinions)
+        shifts = _within_reach(_shifts(rivals, self.opinions))
         return [_shifted(step, shifts[step]) if step in shifts else step for step in steps]
 
     def review(self, nodes: list[Node]) -> list[Node]:
@@ -69,6 +71,16 @@ def _shifts(rivals: Sequence[Step], opinions: Sequence[Opinion]) -> dict[Step, f
         for step in rivals
     ]
     return {s: min(max(own - sums[0], -MOST), MOST) for s, own in zip(rivals, sums, strict=True)}
+
+
+def _within_reach(shifts: Mapping[Step, float]) -> dict[Step, float]:
+    """Changed so that the best total stays as it was, and no step is pushed out of reach."""
+    totals = {step: step.total + shift for step, shift in shifts.items()}
+    old, new = max((step.total for step in totals), default=0), max(totals.values(), default=0)
+    return {
+        step: max(total - new + old, min(step.total, old - _REACH)) - step.total
+        for step, total in totals.items()
+    }
 
 
 def _shifted(step: Step, shift: float) -> Step:

@@ -86,3 +86,10 @@ def test_a_fact_outranks_the_final_pass():
     sketch = hung_queen_or_not(Prior(judge=judge))
     sketch.tracker.fix(2, chess.Move.from_uci("d1g4"))
     assert sans(sketch.finish()) == "e4 d5 Qg4 a6 Qg3 a5 a3"
+
+
+def test_a_line_that_the_prior_keeps_disliking_is_still_there_when_the_pictures_prove_it():
+    sketch = Sketch("8/P6k/8/8/8/8/7P/K7 w - - 0 1")
+    sketch.tracker.prior = Prior([lambda line: -5.0 * bool(line.board.knights)])
+    moves = "a8=N Kg7 Kb1 Kf7 Kc1 Ke7 Kd1 Kf6 Ke1 Kg6 Kf1 Kh6 Kg1 Kh7 Nb6 Kg7"
+    assert sans(sketch.play(moves).finish()) == moves
