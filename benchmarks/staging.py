@@ -31,10 +31,11 @@ _PEACE = 3
 
 
 def human_games(path: Path, plies: int = 80) -> Iterator[list[chess.Move]]:
-    """The file's games of at least so many plies."""
+    """Games of at least so many plies, from each fifth one: the prior never trained on those."""
     with lzma.open(path, "rt") as file:
-        while game := chess.pgn.read_game(file):
-            if len(moves := list(game.mainline_moves())) >= plies:
+        while all(chess.pgn.skip_game(file) for _ in range(4)):
+            game = chess.pgn.read_game(file)
+            if game and len(moves := list(game.mainline_moves())) >= plies:
                 yield moves
 
 
