@@ -16,7 +16,7 @@ _OPINIONS: dict[str, Callable[[], Opinion]] = {
     "openings": lambda: KnownLines(eco.load_openings(eco.TABLE)),
 }
 PARTS = (*_OPINIONS, "engine")
-DEFAULT: tuple[str, ...] = ()
+DEFAULT = ("moves",)
 
 log = logging.getLogger(__name__)
 
