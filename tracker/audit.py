@@ -18,6 +18,8 @@ _PERSISTS = 3
 """In so many pictures in a row, or up to the last."""
 _SQUARES = 2
 """A wrong move leaves at least two squares wrong; one alone is a misreading."""
+_PLAIN_CHANGE = 9.0
+"""But not one that was also seen to change, with this log likelihood ratio."""
 
 
 def contradicted_pictures(path: Sequence[Node], shots: Sequence[Shot]) -> list[int]:
@@ -36,4 +38,6 @@ def contradicted_pictures(path: Sequence[Node], shots: Sequence[Shot]) -> list[i
     begins[1:] |= wrong[2:] & hidden[1:-1] & (agreement[:-2] > 0.3)
     for later in range(2, _PERSISTS + 1):
         begins[: len(seen) - later] &= (wrong | hidden)[later:]
-    return [seen[i + 1][0].picture for i in np.flatnonzero(begins.sum(axis=1) >= _SQUARES)]
+    changed = np.array([evidence.change for _, evidence in seen[1:]]) > _PLAIN_CHANGE
+    found = (begins.sum(axis=1) >= _SQUARES) | (begins & changed).any(axis=1)
+    return [seen[i + 1][0].picture for i in np.flatnonzero(found)]

@@ -103,14 +103,18 @@ class Line:
         return "1/2-1/2" if self.ending else "*"
 
     def successors(
-        self, sources: chess.Bitboard, without: chess.Move | None = None
+        self,
+        sources: chess.Bitboard,
+        targets: chess.Bitboard = 0,
+        without: chess.Move | None = None,
     ) -> tuple[list[chess.Move], np.ndarray]:
-        """The legal moves from these squares, and the codes after each."""
+        """The legal moves from `sources` or to `targets`, and the codes after each."""
         board = self.board
         # After an illegal move a king may stand attacked, but nobody takes it.
-        targets = chess.BB_ALL & ~board.kings
-        legal = () if self.is_forced_draw else board.generate_legal_moves(sources, targets)
-        moves = [move for move in legal if move != without]
+        legal = list(board.generate_legal_moves(sources, chess.BB_ALL & ~board.kings))
+        if targets:
+            legal += board.generate_legal_moves(chess.BB_ALL & ~sources, targets & ~board.kings)
+        moves = [] if self.is_forced_draw else [move for move in legal if move != without]
         after = np.repeat(self.codes[None], len(moves), axis=0)
         rows = np.arange(len(moves))
         starts, ends = [m.from_square for m in moves], [m.to_square for m in moves]

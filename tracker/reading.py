@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import chess
 
-DOUBTFUL_BELOW = 0.9
+DOUBTFUL_BELOW = 0.98
+SURE_ENDING = 0.9
+"""The confidence from which an ending that the pictures show may finish a game."""
 
 
 class Ending(enum.Enum):

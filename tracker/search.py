@@ -99,6 +99,10 @@ class Search:
             job()
         return self._steps
 
+    @property
+    def cut_short(self) -> bool:
+        return self._expansions >= self._effort.expansions
+
     def _table(self, node: Node) -> np.ndarray:
         return self._fit.table(node.seen(self._since - 1) if self._since else None)
 
@@ -160,13 +164,18 @@ class Search:
                 self._later(float(hopes[i]), functools.partial(job, i))
 
     def _expand(self, branch: _Branch, depth: int, line: Line, prior: float) -> None:
-        if self._expansions >= self._effort.expansions:
+        if self.cut_short:
             return
         self._expansions += 1
-        # A piece that moves leaves its square, so one that plainly still stands there did not.
+        # A piece that moves leaves its square, so one that plainly still stands there did not,
+        # unless the first ply plainly put something where only that piece could go.
         leaving = branch.table[:, 0] - branch.table[SQUARES, line.codes]
-        again = branch.replaced if depth == 0 else None
-        moves, positions = line.successors(int(_BITS[leaving > _PLAINLY_NOT].sum()), again)
+        sources, targets = _bitboard(leaving > _PLAINLY_NOT), 0
+        if depth == 0 and not branch.undone:
+            targets = (
+                _bitboard(branch.regrets > -_PLAINLY_NOT) & ~line.board.occupied_co[line.board.turn]
+            )
+        moves, positions = line.successors(sources, targets, None if depth else branch.replaced)
         if not moves:
             return
         priors = prior + habits.move_odds(moves)
@@ -203,6 +212,10 @@ class Search:
             self._keep(Step(branch.source, line, prior + habits.KINGS + fit, fit, kings=kings))
 
 
+def _bitboard(squares: np.ndarray) -> chess.Bitboard:
+    return int(_BITS[squares].sum())
+
+
 def _most_gained(
     branch: _Branch,
     depth: int,
@@ -218,7 +231,8 @@ def _most_gained(
     """
     mended = np.cumsum(-np.sort(-gains, axis=1)[:, :20], axis=1)
     leaving = branch.table[:, 0] - cells
-    leaving[leaving <= _PLAINLY_NOT] = -np.inf
+    if depth:
+        leaving[leaving <= _PLAINLY_NOT] = -np.inf
     content = CONTENT_OF_CODE[positions]
     own, other = (
         np.where(content == side, leaving, -np.inf).max(axis=1).clip(None, 0)

@@ -26,6 +26,8 @@ _RIVALS = 6.0
 """Hypotheses this close to the leader count as disputing it."""
 _LOOK_BACK = 10
 """How many pictures a widened search goes back."""
+_FAR_BACK = 60
+"""The same, for the last attempt at a game that seems illegal or unreadable."""
 _LOST_AFTER = 9
 """With this many pictures unexplained in a row, too much has been played to search for."""
 
@@ -47,6 +49,7 @@ class Tracker:
         self._layers: dict[int, list[Node]] = {0: [Node(Line(start))]}
         self._facts: list[_Fact] = []
         self._widened_at = 0
+        self._reconsidered: set[int] = set()
 
     def add(
         self, evidence: Evidence | None, *, mover: chess.Color | None = None, pressed: bool = True
@@ -73,6 +76,7 @@ class Tracker:
         """The best game, given that there are no more pictures and perhaps given its result."""
         if self._is_struggling(1) and self._picture > self._widened_at:
             self._widen()
+        self._reconsider()
         nodes = self.prior.review(self._layers[self._picture])
         return Verdict(nodes, self._shots, over=True, result=result).reading()
 
@@ -153,8 +157,12 @@ class Tracker:
                 for node in nodes:
                     search.start_from(node, shot.occasion, cleared=cleared)
             steps = self.prior.weigh(search.run())
+            # Several plies may have other orders, which a search that was cut short has missed.
+            if effort is USUAL and search.cut_short and max(steps, key=_total).played > 2:
+                return self._extend(picture, WIDE)
         self._layers[picture] = prune(steps, effort.margin, effort.width)
         self._layers.pop(picture - _LOOK_BACK - 1, None)
+        return None
 
     def _usual_fit(self, leader: Node) -> float:
         """What a true position scores with this board and camera, going by recent pictures."""
@@ -178,10 +186,35 @@ class Tracker:
             return odd > 0
         return any(p < self._picture for p in contradicted_pictures(recent, self._shots))
 
+    def _reconsider(self) -> None:
+        """A break in the game may come of a wrong move long before, so search widely up to it."""
+        leader = self._leader
+        path = list(leader.ancestry())[::-1]
+        broken = next((node.picture for node in path if _is_break(node)), None)
+        if broken is None or broken in self._reconsidered or self._verdict().reading().complete:
+            return
+        self._reconsidered.add(broken)
+        first = max(0, broken - _FAR_BACK, *(fact.picture for fact in self._facts))
+        layers, self._layers = self._layers, {first: [path[first]]}
+        for picture in range(first + 1, self._picture + 1):
+            self._extend(picture, WIDE if picture <= broken + 3 else USUAL)
+        if self._leader.score < leader.score:
+            self._layers = layers
+
     def _widen(self) -> None:
         self._widened_at = self._picture
         for picture in range(min(self._layers) + 1, self._picture + 1):
             self._extend(picture, WIDE)
+
+
+def _total(step: Step) -> float:
+    return step.total
+
+
+def _is_break(node: Node) -> bool:
+    """Whether the legal game stops here, by an illegal move or by a third unexplained picture."""
+    played = node.line.last(node.steps[0].played) if node.steps else ()
+    return node.unexplained == 3 or any(not line.legal for line in played)
 
 
 def _plies_apart(old: Line, new: Line) -> int:

@@ -13,7 +13,7 @@ from chessitize.journal.store import StoredGame, Summary
 from chessitize.journal.times import clock_times
 from chessitize.sense.eco import opening_tags
 from tracker.pgn import write_pgn
-from tracker.reading import DOUBTFUL_BELOW, Ending, Ply, Reading, Sequel
+from tracker.reading import SURE_ENDING, Ending, Ply, Reading, Sequel
 
 _WINNERS = {"1-0": chess.WHITE, "0-1": chess.BLACK}
 _REASONS = {Cause.DECLARED: "", Cause.CLAIM: "time", Cause.CLEARED: "pieces cleared"}
@@ -92,7 +92,7 @@ class Account:
 
 
 def is_sure_of_ending(reading: Reading) -> bool:
-    return reading.ending_confidence >= DOUBTFUL_BELOW
+    return reading.ending_confidence >= SURE_ENDING
 
 
 def _reading_json(reading: Reading) -> dict[str, Any]:

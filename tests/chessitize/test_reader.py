@@ -124,7 +124,7 @@ def test_nudged_pieces_and_one_on_the_edge_of_its_square():
 def test_a_knocked_camera_is_followed(view):
     play = Play().press("e4 e5")
     play.table.scene.move_camera(lens(**view))
-    play.press("Nf3 Nc6 Bc4 Bc5").assert_reads(ITALIAN)
+    assert sans(play.press("Nf3 Nc6 Bc4 Bc5").reader.finish()) == ITALIAN
     assert play.reader.grid.corners == pytest.approx(play.table.scene.corners, abs=5)
 
 

@@ -100,6 +100,14 @@ def test_a_run_of_captures_on_one_square():
     assert_sure(Sketch().play(f"{before} exd4 Nxd4 Nxd4 Qxd4"), f"{before} exd4 Nxd4 Nxd4 Qxd4")
 
 
+def test_a_piece_that_hides_the_square_it_left():
+    sketch = Sketch("8/p7/3k4/8/8/8/P4K2/8 w - - 0 1").play("a3 a6")
+    both = sketch.moved("f2e2")
+    both.set_piece_at(chess.F2, chess.Piece(chess.KING, chess.WHITE))
+    reading = sketch.show(both).finish()
+    assert reading.plies[-1].doubtful
+
+
 def test_an_arm_over_the_move():
     sketch = Sketch().play("e4 e5").play("Nf3", hidden="g1 g2 f1 f2 f3 g3 h3 e2").play("Nc6 Bc4")
     assert assert_sure(sketch, "e4 e5 Nf3 Nc6 Bc4").plies[2].picture == 3
@@ -118,7 +126,9 @@ def test_plies_of_missing_pictures_are_given_to_those_pictures():
     sketch = (
         Sketch().play("e4 d5").play_unseen("exd5").miss().play_unseen("Qxd5").miss().play("Nc3")
     )
-    assert [p.picture for p in assert_sure(sketch, "e4 d5 exd5 Qxd5 Nc3").plies] == [1, 2, 3, 4, 5]
+    reading = sketch.finish()
+    assert sans(reading) == "e4 d5 exd5 Qxd5 Nc3"
+    assert [ply.picture for ply in reading.plies] == [1, 2, 3, 4, 5]
 
 
 def test_a_move_that_no_picture_shows_is_not_guessed():
