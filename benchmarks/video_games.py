@@ -2,13 +2,16 @@
 
 import argparse
 import itertools
+import lzma
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import chess
+import chess.pgn
 import numpy as np
 
-from benchmarks.staging import human_games, order_shows
+from benchmarks.staging import order_shows
 from benchmarks.video_film import Film, encode
 from chessitize.errors import ChessitizeError
 from chessitize.simulator.scene import Scene
@@ -17,6 +20,13 @@ from chessitize.transcription import read_games
 GAMES = Path(__file__).resolve().parents[2] / "shared/pgn/lichess-amateur.pgn.xz"
 _STYLES = ("plain", "blitz", "dark", "hand-held", "set up first")
 _SIZE, _RATE = (480, 320), 10
+
+
+def whole_games(path: Path) -> Iterator[list[chess.Move]]:
+    """All those of 30 plies or more, in order. The move prior trained on most of them."""
+    with lzma.open(path, "rt") as file:
+        games = (list(g.mainline_moves()) for g in iter(lambda: chess.pgn.read_game(file), None))
+        yield from (moves for moves in games if len(moves) >= 30)
 
 
 def staged(number: int, moves: list[chess.Move]) -> tuple[Film, str]:
@@ -70,7 +80,7 @@ def main() -> None:
     parser.add_argument("--pgn", type=Path, default=GAMES, help="an xz-compressed PGN file")
     parser.add_argument("--cache", type=Path, help="keep the videos here, to draw them only once")
     args = parser.parse_args()
-    games = enumerate(human_games(args.pgn, plies=30))
+    games = enumerate(whole_games(args.pgn))
     exact = 0
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.cache or Path(scratch)

@@ -113,6 +113,9 @@ class Video:
 
     def _stated_seconds(self) -> float:
         stream = self._stream
+        if stream.frames and stream.average_rate and self._container.format.name == "avi":
+            # FFmpeg shortens an AVI's duration to suit what is left of the file.
+            return float(stream.frames / stream.average_rate)
         if stream.duration and stream.time_base:
             return float(stream.duration * stream.time_base)
         return (self._container.duration or 0) / av.time_base
