@@ -1,9 +1,10 @@
 """The daemon's memory, processor time and response over whole games, with upload. Linux only.
 
-python -m benchmarks.daemon_footprint [--pictures FOLDER] [--games 2]
+python -m benchmarks.daemon_footprint [--pictures FOLDER] [--games 2] [--page]
 """
 
 import argparse
+import http.client
 import os
 import re
 import statistics
@@ -15,6 +16,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from benchmarks.demo_pictures import render_demo_game
 from chessitize.daemon.client import NoDaemon, request
@@ -77,13 +79,24 @@ def play(presses: int, pids: list[int]) -> None:
     )
 
 
-def measure(pictures: Path, games: int) -> float:
+def visit_page() -> None:
+    """Its process starts with the first visit."""
+    connection = http.client.HTTPConnection(urlsplit(request("status")["page"]).netloc)
+    for path in ("/api/live", "/api/camera", "/pieces/wk.svg"):
+        connection.request("GET", path)
+        connection.getresponse().read()
+    connection.close()
+
+
+def measure(pictures: Path, games: int, page: bool) -> float:
     began = time.monotonic()
     with subprocess.Popen([*COMMAND, "run", "--mock", "--pictures", str(pictures)]) as daemon:
         try:
             wait_until(bool)
             print(f"Takes presses {time.monotonic() - began:.2f} s after it is started")
             wait_until(lambda status: status["board"] != "looking")
+            if page:
+                visit_page()
             pids = family(daemon.pid)
             for _ in range(games):
                 play(len(list_pictures([pictures])) - 1, pids)
@@ -101,6 +114,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pictures", type=Path, help="a game's folder (default: the demo game)")
     parser.add_argument("--games", type=int, default=2)
+    parser.add_argument("--page", action="store_true", help="with the page's process too")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, StandIn() as lichess:
         config = Path(scratch, "config.toml")
@@ -108,7 +122,8 @@ def main() -> int:
         os.environ["CHESSITIZE_CONFIG"] = str(config)
         os.environ["CHESSITIZE_STATE_DIR"] = str(Path(scratch, "state"))
         os.environ["LICHESS_TOKEN"] = lichess.add_account("owner")
-        peak = measure(args.pictures or render_demo_game(Path(scratch, "pictures")), args.games)
+        pictures = args.pictures or render_demo_game(Path(scratch, "pictures"))
+        peak = measure(pictures, args.games, args.page)
         print(f"{len(lichess.imports)} of {args.games} games uploaded")
     return 0 if peak < LIMIT_MB else 1
 

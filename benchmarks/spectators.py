@@ -7,7 +7,6 @@ import argparse
 import http.client
 import json
 import multiprocessing
-import os
 import random
 import statistics
 import sys
@@ -47,11 +46,13 @@ def watch(port: int, count: int, sightings: Any) -> None:
             live = json.loads(fetch(connection, f"/api/live?after={mark}"))
             if len(live["moves"]) != plies:
                 sightings.put((len(live["moves"]), time.monotonic()))
+            time.sleep(0.3 * (live["mark"] == mark))
             mark, plies = live["mark"], len(live["moves"])
 
-    os.nice(10)  # They would be on their own phones.
     for _ in range(count):
-        threading.Thread(target=spectate).start()
+        threading.Thread(target=spectate, daemon=True).start()
+    if parent := multiprocessing.parent_process():
+        parent.join()
 
 
 @contextmanager
@@ -66,11 +67,6 @@ def audience(daemon: Daemon, count: int) -> Iterator[Any]:
         yield sightings
     finally:
         process.kill()
-
-
-def settle(daemon: Daemon) -> None:
-    while (state := daemon.core.state).backlog or state.unsent:
-        time.sleep(0.1)
 
 
 def delays(daemon: Daemon, count: int) -> list[float]:
@@ -92,9 +88,9 @@ def browse(port: int) -> None:
     with closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
         for path in ("/", "/pieces/wk.svg", "/api/camera", "/api/players", "/api/photos"):
             fetch(connection, path)
-        for game in json.loads(fetch(connection, "/api/games"))["games"]:
-            for ply in json.loads(fetch(connection, f"/api/games/{game['id']}"))["plies"][:3]:
-                fetch(connection, ply["picture"])
+        fetch(connection, "/api/games")
+        for ply in json.loads(fetch(connection, "/api/games/1"))["plies"]:
+            fetch(connection, ply["picture"])
 
 
 def report_memory(daemon: Daemon) -> bool:
@@ -128,7 +124,6 @@ def main() -> int:
                     with audience(daemon, count):
                         for game in range(GAMES_A_ROUND):
                             play(daemon, random.Random(game), samples)
-                    settle(daemon)
             browse(daemon.page.port)
             passed = [report_memory(daemon)]
     for name, samples in (("No", alone), (args.spectators, watched)):
