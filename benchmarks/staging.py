@@ -35,8 +35,18 @@ def human_games(path: Path, plies: int = 80) -> Iterator[list[chess.Move]]:
     with lzma.open(path, "rt") as file:
         while all(chess.pgn.skip_game(file) for _ in range(4)):
             game = chess.pgn.read_game(file)
-            if game and len(moves := list(game.mainline_moves())) >= plies:
+            if game and len(moves := _until_over(game)) >= plies:
                 yield moves
+
+
+def _until_over(game: chess.pgn.Game) -> list[chess.Move]:
+    """Online games may go on after a fivefold repetition, which ends one at a board."""
+    board = game.board()
+    for move in game.mainline_moves():
+        if board.halfmove_clock >= 16 and board.is_fivefold_repetition():
+            break
+        board.push(move)
+    return board.move_stack
 
 
 def order_shows(board: chess.Board, moves: Sequence[chess.Move]) -> bool:

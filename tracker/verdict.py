@@ -184,7 +184,9 @@ def _ply(line: Line, picture: int, odds: dict[chess.Move, float]) -> Ply:
     before = line.back(1).board
     others = [(m, min(p, 1.0)) for m, p in odds.items() if m != line.move and p > _WORTH_NAMING]
     others = sorted((pair for pair in others if before.is_legal(pair[0])), key=lambda p: -p[1])
-    confidence = 1.0 if line.fixed else min(max(odds[line.move], 0.0), 1.0)
+    # A rival that joins the best line later with more plies also plays this move, further on.
+    rivals = sum(max(p, 0.0) for move, p in odds.items() if move != line.move)
+    confidence = 1.0 if line.fixed else max(min(odds[line.move], 1 - rivals), 0.0)
     return Ply(line.move, line.san, confidence, picture, tuple(others[:5]))
 
 

@@ -152,6 +152,11 @@ def test_only_the_moves_after_a_takeback_remain(plies, shown):
     assert_sure(sketch.play("O-O Nf6 Re1"), f"{ITALIAN} O-O Nf6 Re1")
 
 
+def test_two_plies_that_may_be_a_takeback_or_a_retreat_are_doubtful():
+    sketch = Sketch().play(f"{ITALIAN} Nc3 Nf6").play_unseen("Nb1").play("Ng8 d3 d6")
+    assert sketch.finish().plies[6].doubtful
+
+
 def test_a_move_taken_back_and_played_again():
     assert_sure(Sketch().play(ITALIAN).take_back(1).show().play("Bc5 c3"), f"{ITALIAN} c3")
 
