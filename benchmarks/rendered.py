@@ -105,9 +105,7 @@ def report(outcomes: list[Outcome]) -> None:
         rows = judged[(least <= judged[:, 0]) & (judged[:, 0] < most)]
         if len(rows):
             stated, right = rows.mean(axis=0)
-            print(
-                f"confidence from {least}: {len(rows)} plies, {stated:.2%} stated, {right:.2%} right"
-            )
+            print(f"from {least}: {len(rows)} plies, {stated:.2%} stated, {right:.2%} right")
 
 
 def plot(outcomes: list[Outcome], path: Path) -> None:

@@ -48,7 +48,7 @@ class Sketch:
         return self
 
     def show(self, board=None, *, hidden="", unsure=None, **occasion):
-        """`hidden` names squares under an arm; `unsure` gives some squares' (empty, white, black)."""
+        """`hidden` names squares under an arm; `unsure` maps some to (empty, white, black)."""
         codes = codes_of(board or self.board)
         content = np.full((64, 3), 0.001)
         content[np.arange(64), CONTENT_OF_CODE[codes]] = 0.998
