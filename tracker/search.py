@@ -97,7 +97,14 @@ class Search:
             if -hope < self._floor:
                 break
             job()
-        return self._steps
+        # In a repetition a takeback looks just like one legal move, and however odd that move
+        # may seem to the prior, it is the one to believe.
+        plain = {
+            (s.source, s.key)
+            for s in self._steps
+            if s.played == 1 and not s.undone and s.line.legal
+        }
+        return [s for s in self._steps if not s.undone or (s.source, s.key) not in plain]
 
     @property
     def cut_short(self) -> bool:

@@ -101,7 +101,8 @@ class Verdict:
             made = [i for i, ply in enumerate(plies) if ply.picture == picture]
             for i in made or [bisect.bisect(self.pictures, picture) - 1]:
                 self._doubt(plies, i, _CONTRADICTED)
-        self._doubt(plies, len(plies) - 1, 1 - self._longer)
+        beyond = sum(max(p, 0.0) for p in odds[len(plies) + 1].values())
+        self._doubt(plies, len(plies) - 1, 1 - max(self._longer, beyond))
         return plies
 
     def _doubt(self, plies: list[Ply], index: int, most: float) -> None:

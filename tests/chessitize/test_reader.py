@@ -80,6 +80,11 @@ def test_castling_en_passant_and_promotion(angle):
     Play(angle=angle).press(moves).assert_reads(moves)
 
 
+def test_a_repetition_by_odd_moves_is_no_takeback():
+    moves = "e4 e5 Nf3 Nf6 Ng1 Ng8 Ke2 Ke7 Qe1 Qe8 Qd1 Qd8"
+    Play(angle=30).press(moves).assert_reads(moves)
+
+
 def test_an_arm_over_the_move():
     play = Play().press("e4 e5").press("Nf3", arm=Arm((5.5, 2.5), 270)).press("Nc6 Bc4")
     play.assert_reads("e4 e5 Nf3 Nc6 Bc4")

@@ -28,6 +28,8 @@ def play(phone, moves, already=0, fen=chess.STARTING_FEN):
         board = toy.after(moves[:ply], fen)
         phone.post("table", fen=board.fen())
         phone.post("button", key="left" if (white_side == "left") != board.turn else "right")
+        # Or the next move may be on the board before this one's picture is taken.
+        phone.when("live", moves=list(moves[:ply]))
     return phone.when("live", moves=list(moves))
 
 
