@@ -48,7 +48,11 @@ def test_a_package_imports_only_what_it_may(package):
     ("command", "also_barred"), [("status", SLOW), ("press", SLOW), ("run", "")]
 )
 def test_quick_commands_and_the_clocks_own_process_load_nothing_heavy(command, also_barred):
-    script = "import sys, chessitize.cli as c; c.build_parser(sys.argv[1]); print(*sys.modules)"
+    # A system's .pth files may load modules before any of our code runs.
+    script = (
+        "import sys; before = set(sys.modules); import chessitize.cli as c; "
+        "c.build_parser(sys.argv[1]); print(*sys.modules.keys() - before)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", script, command], text=True).split()
     assert "chessitize.cli" in loaded
     assert not {"cv2", "numpy", "chess", "requests", *also_barred.split()}.intersection(loaded)
