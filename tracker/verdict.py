@@ -2,6 +2,7 @@
 
 import bisect
 import dataclasses
+import functools
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -71,7 +72,7 @@ class Verdict:
             sequels=sequels,
             ending=ending,
             ending_confidence=self._ending_confidence(ending),
-            result=self._result() if ending else "*",
+            result=_result(self.best) if ending else "*",
             ending_picture=since if ending else None,
         )
 
@@ -85,18 +86,23 @@ class Verdict:
             pictures += [min(first + i, node.picture) for i in range(step.played)]
         return pictures
 
-    def _plies(self) -> list[Ply]:
+    @functools.cached_property
+    def _odds(self) -> dict[int, dict[chess.Move, float]]:
+        """The probability of each move, by the length of the line that it ends."""
         odds: dict[int, dict[chess.Move, float]] = defaultdict(lambda: defaultdict(float))
         for step, probability in step_probabilities(self._ends):
             for line in step.source.line.last(step.undone):
                 odds[line.length][line.move] -= probability
             for line in step.line.last(step.played):
                 odds[line.length][line.move] += probability
+        return odds
+
+    def _plies(self) -> list[Ply]:
+        odds = self._odds
         plies = [
             _ply(line, picture, odds[line.length])
             for line, picture in zip(self._lines, self.pictures, strict=True)
         ]
-        self._odds = odds
         for picture in contradicted_pictures(list(self.best.ancestry())[::-1], self._shots):
             made = [i for i, ply in enumerate(plies) if ply.picture == picture]
             for i in made or [bisect.bisect(self.pictures, picture) - 1]:
@@ -160,15 +166,12 @@ class Verdict:
             f"(picture {self._trailing()[0]})."
         )
 
-    def _result(self) -> str:
-        return _result(self.best)
-
     def _ending_confidence(self, ending: Ending | None) -> float:
         if ending is None:
             return 0.0
         if ending in (Ending.SWEPT, Ending.SET_UP):
             return sum(p for node, p in self._ends.items() if node.unexplained)
-        return sum(p for node, p in self._ends.items() if _result(node) == self._result())
+        return sum(p for node, p in self._ends.items() if _result(node) == _result(self.best))
 
     def _game_confidence(self, plies: list[Ply]) -> float:
         """Doubtful plies in a row are mostly one doubt, so only the worst of them counts."""

@@ -52,28 +52,37 @@ def follow(picture: np.ndarray, first: Frame, last: Frame, *, search: bool = Tru
     Without `search`, the board is only looked for near where it was, which is far cheaper.
     """
     unmoved = Frame.of(picture, last.sampler)
+    likeness = _likeness(unmoved, last)
     if _is_still(unmoved, last) and _is_still(unmoved, first, slack=2):
         # A chequered pattern also lines up one square along the diagonal.
-        if _likeness(unmoved, last) < _NOT_SLID:
+        if likeness < _NOT_SLID:
             slid = Frame.of(picture, last.sampler.on(_slid(picture, last)))
-            if _likeness(slid, last) > max(_WELL_ALIGNED, _likeness(unmoved, last) + 0.05):
+            if _likeness(slid, last) > max(_WELL_ALIGNED, likeness + 0.05):
                 return _aligned(picture, slid, first, last)
         return unmoved
-    best, merit = unmoved, _likeness(unmoved, last)
-    for guesses, enough in (
-        (_nearby(picture, unmoved, last), np.inf),
-        (_afar(picture, last), _NEAR),
-    ):
-        for guess, trust in guesses if merit < enough else ():
-            frame = _aligned(picture, guess, first, last)
-            likeness = _likeness(frame, last)
-            if likeness + trust > merit:
-                best, merit = frame, likeness + trust
-            if likeness > _WELL_ALIGNED:
-                break
-        if not search:
-            break
+    best, merit = _best(picture, _nearby(picture, unmoved, last), first, last, unmoved, likeness)
+    if search and merit < _NEAR:
+        best, merit = _best(picture, _afar(picture, last), first, last, best, merit)
     return _with_new_viewpoint(picture, best, first) if merit > _SAME_BOARD else None
+
+
+def _best(
+    picture: np.ndarray,
+    guesses: Iterator[_Guess],
+    first: Frame,
+    last: Frame,
+    best: Frame,
+    merit: float,
+) -> tuple[Frame, float]:
+    """The aligned guess that beats `best`, which has this merit, or else `best` itself."""
+    for guess, trust in guesses:
+        frame = _aligned(picture, guess, first, last)
+        likeness = _likeness(frame, last)
+        if likeness + trust > merit:
+            best, merit = frame, likeness + trust
+        if likeness > _WELL_ALIGNED:
+            break
+    return best, merit
 
 
 def _nearby(picture: np.ndarray, unmoved: Frame, last: Frame) -> Iterator[_Guess]:
