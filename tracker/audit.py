@@ -16,6 +16,8 @@ from tracker.shot import Shot
 _SURELY_NOT = 0.03
 _PERSISTS = 3
 """In so many pictures in a row, or up to the last."""
+CONTEXT = _PERSISTS - 1
+"""How many pictures on either side bear on whether one is contradicted."""
 _SQUARES = 2
 """A wrong move leaves at least two squares wrong; one alone is a misreading."""
 _PLAIN_CHANGE = 9.0

@@ -52,6 +52,11 @@ class _Branch:
         return self.table.max(axis=1)
 
     @functools.cached_property
+    def perfect(self) -> float:
+        """No position scores more."""
+        return float(self.best.sum())
+
+    @functools.cached_property
     def regrets(self) -> np.ndarray:
         """How far each square of `source`'s position falls short of the best score."""
         return self.best - self.table[SQUARES, self.source.codes]
@@ -83,7 +88,7 @@ class Search:
         counts = (0.0,) if node.line.ending else occasion.plies(node, self._effort.plies)
         branch = _Branch(node, table, 0, counts)
         self._root(branch, node.line, 0.0)
-        best = node.score + float(branch.best.sum()) - self._reluctance
+        best = node.score + branch.perfect - self._reluctance
         self._later(best + habits.TAKEBACK[1], functools.partial(self._take_back, node, table))
         self._later(best + habits.ILLEGAL, functools.partial(self._break_rules, node, table))
 
@@ -139,7 +144,10 @@ class Search:
         cells = branch.table[SQUARES, positions]
         fits = cells.sum(axis=1)
         totals = branch.source.score + priors + fits
-        line_at = functools.cache(make_line)
+        lines: dict[int, Line] = {}
+
+        def line_at(i: int) -> Line:
+            return lines.get(i) or lines.setdefault(i, make_line(i))
 
         def stop(i: int) -> None:
             total = float(priors[i] + fits[i]) + branch.counts[depth]
@@ -153,22 +161,33 @@ class Search:
             if line.legal and not (depth and line.codes[line.move.to_square] in KINGS):
                 self._put_kings(branch, line, float(priors[i]))
 
-        jobs = [(totals + branch.counts[depth], stop)]
-        # Later plies may mend what the picture asked for, but not a square left for no reason.
-        gains = branch.best - cells
-        gains = np.where(positions == 0, np.minimum(gains, branch.regrets), gains)
-        if depth + 1 < len(branch.counts):
+        def gains() -> np.ndarray:
+            # Later plies may mend what the picture asked for, but not a square left for no reason.
+            most = branch.best - cells
+            return np.where(positions == 0, np.minimum(most, branch.regrets), most)
+
+        def weigh_playing_on() -> None:
             turn = board.turn ^ (depth > 0)
-            further = _most_gained(branch, depth, turn, board, positions, cells, gains)
-            jobs.append(
-                (totals + further - self._reluctance * (depth > 0 or branch.undone > 0), play_on)
-            )
+            further = _most_gained(branch, depth, turn, board, positions, cells, gains())
+            self._each_later(totals + further - reluctance, play_on)
+
+        def weigh_kings() -> None:
+            mended = (gains() * (_IS_KING[positions] | _IS_CENTRE)).sum(axis=1)
+            self._each_later(totals + mended + habits.KINGS - self._reluctance, put_kings)
+
+        self._each_later(totals + branch.counts[depth], stop)
+        # The weighing is slow, and mostly not needed even if every square could be mended.
+        perfect = branch.source.score + float(priors.max()) + branch.perfect
+        reluctance = self._reluctance * (depth > 0 or branch.undone > 0)
+        if later := branch.counts[depth + 1 :]:
+            self._later(perfect + habits.PLY + max(later) - reluctance, weigh_playing_on)
         if depth <= 1 and not branch.undone:
-            kings = (gains * (_IS_KING[positions] | _IS_CENTRE)).sum(axis=1) + habits.KINGS
-            jobs.append((totals + kings - self._reluctance, put_kings))
-        for hopes, job in jobs:
-            for i in np.flatnonzero(hopes >= self._floor).tolist():
-                self._later(float(hopes[i]), functools.partial(job, i))
+            self._later(perfect + habits.KINGS - self._reluctance, weigh_kings)
+
+    def _each_later(self, hopes: np.ndarray, job: Callable[[int], None]) -> None:
+        for i, hope in enumerate(hopes.tolist()):
+            if hope >= self._floor:
+                self._later(hope, functools.partial(job, i))
 
     def _expand(self, branch: _Branch, depth: int, line: Line, prior: float) -> None:
         if self.cut_short:

@@ -11,6 +11,7 @@ from tracker.audit import contradicted_pictures
 from tracker.evidence import Evidence
 from tracker.fit import Fit, Sight, score
 from tracker.lattice import Node, Step, prune
+from tracker.ledger import Ledger
 from tracker.line import Line
 from tracker.oddities import clearing, start_squares
 from tracker.prior.rescoring import Prior
@@ -48,6 +49,8 @@ class Tracker:
         self._latest_sight: Sight | None = None
         self._layers: dict[int, list[Node]] = {0: [Node(Line(start))]}
         self._facts: list[_Fact] = []
+        self._past = Ledger()
+        self._first_fit: float | None = None
         self._widened_at = 0
         self._reconsidered: set[int] = set()
 
@@ -58,6 +61,9 @@ class Tracker:
         sight = Sight.of(evidence, self._latest_sight) if evidence else None
         self._latest_sight = sight or self._latest_sight
         self._shots.append(Shot(sight, habits.Occasion(pressed, mover)))
+        if self._picture == 0 and sight:
+            codes = self._leader.codes
+            self._first_fit = score(Fit(sight, codes).table(None), codes)
         if self._picture > 0:
             self._extend(self._picture, USUAL)
             if self._is_struggling(2) and self._picture >= self._widened_at + 3:
@@ -78,7 +84,7 @@ class Tracker:
             self._widen()
         self._reconsider()
         nodes = self.prior.review(self._layers[self._picture])
-        return Verdict(nodes, self._shots, over=True, result=result).reading()
+        return Verdict(nodes, self._shots, self._past, over=True, result=result).reading()
 
     def fix(self, ply: int, move: chess.Move) -> None:
         """Take it as a fact that this ply, counted from 0, was `move`, and read the rest again.
@@ -115,7 +121,9 @@ class Tracker:
         return self._layers[self._picture][0]
 
     def _verdict(self) -> Verdict:
-        return Verdict(self._layers[self._picture], self._shots, over=False, result=None)
+        verdict = Verdict(self._layers[self._picture], self._shots, self._past)
+        self._past = verdict.past
+        return verdict
 
     def _try_fix(self, ply: int, move: chess.Move) -> bool:
         verdict = self._verdict()
@@ -170,8 +178,8 @@ class Tracker:
         for node in itertools.islice(leader.ancestry(), 2 * _LOOK_BACK):
             if node.steps and not node.unexplained:
                 fits.append(node.steps[0].fit)
-            elif not node.steps and self._shots and (sight := self._shots[0].sight):
-                fits.append(score(Fit(sight, node.codes).table(None), node.codes) - 3)
+            elif not node.steps and self._first_fit is not None:
+                fits.append(self._first_fit - 3)
         return statistics.median(fits[:7]) if fits else -5.0
 
     def _is_struggling(self, times: int) -> bool:

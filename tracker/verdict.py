@@ -2,17 +2,14 @@
 
 import bisect
 import dataclasses
-import functools
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 
 import chess
 
 from tracker import habits
-from tracker.audit import contradicted_pictures
-from tracker.lattice import Node, step_probabilities
-from tracker.line import Line
+from tracker.lattice import Node
+from tracker.ledger import Ledger
 from tracker.oddities import CENTRE, clearing
 from tracker.reading import Ending, Ply, Reading, Sequel
 from tracker.shot import Shot
@@ -22,14 +19,22 @@ _GUESS_BELOW = 0.3
 _CUT_SHORT = 0.5
 """The most confidence that the last ply before a problem can have."""
 _CONTRADICTED = 0.6
-_WORTH_NAMING = 0.005
+_UNSETTLED = 10
+"""The last so many pictures may well be searched again."""
 _NOT_SHOWN = "The pictures do not show the next move."
 
 
 class Verdict:
     def __init__(
-        self, nodes: list[Node], shots: Sequence[Shot], *, over: bool, result: str | None
+        self,
+        nodes: list[Node],
+        shots: Sequence[Shot],
+        past: Ledger,
+        *,
+        over: bool = False,
+        result: str | None = None,
     ) -> None:
+        """`past` is that of an earlier verdict. It only saves time."""
         scores = {node: node.score + (_ending_odds(node, result) if over else 0) for node in nodes}
         self.best = max(scores, key=lambda node: scores[node])
         weights = {node: math.exp(score - scores[self.best]) for node, score in scores.items()}
@@ -40,8 +45,10 @@ class Verdict:
             p for n, p in self._ends.items() if n.line.length > self.best.line.length
         )
         """The probability that more was played than the best line holds."""
-        self._lines = list(self.best.line.last(self.best.line.length))[::-1]
-        self.pictures = self._ply_pictures()
+        self.past = past.settled(self._ends, self.best.picture - _UNSETTLED, shots)
+        self._ledger = self.past.extended(self._ends, self.best, shots)
+        self._lines = self._ledger.lines
+        self.pictures = [ply.picture for ply in self._ledger.plies]
         """The picture in which each ply of the best line was made."""
 
     def reading(self) -> Reading:
@@ -65,7 +72,7 @@ class Verdict:
         if problem:
             self._doubt(plies, len(plies) - 1, _CUT_SHORT)
         return Reading(
-            fen=self.best.line.back(self.best.line.length).board.fen(),
+            fen=(self._lines[0].back(1) if self._lines else self.best.line).board.fen(),
             plies=tuple(plies),
             confidence=min(self._game_confidence(plies), _CUT_SHORT if problem else 1),
             problem=problem,
@@ -76,38 +83,16 @@ class Verdict:
             ending_picture=since if ending else None,
         )
 
-    def _ply_pictures(self) -> list[int]:
-        pictures: list[int] = []
-        for node in list(self.best.ancestry())[-2::-1]:
-            step = node.steps[0]
-            del pictures[len(pictures) - step.undone :]
-            # Plies that only show now were made at the presses that showed nothing, if any.
-            first = node.picture - min(step.source.unexplained, max(step.played - 1, 0))
-            pictures += [min(first + i, node.picture) for i in range(step.played)]
-        return pictures
-
-    @functools.cached_property
-    def _odds(self) -> dict[int, dict[chess.Move, float]]:
-        """The probability of each move, by the length of the line that it ends."""
-        odds: dict[int, dict[chess.Move, float]] = defaultdict(lambda: defaultdict(float))
-        for step, probability in step_probabilities(self._ends):
-            for line in step.source.line.last(step.undone):
-                odds[line.length][line.move] -= probability
-            for line in step.line.last(step.played):
-                odds[line.length][line.move] += probability
-        return odds
-
     def _plies(self) -> list[Ply]:
-        odds = self._odds
-        plies = [
-            _ply(line, picture, odds[line.length])
-            for line, picture in zip(self._lines, self.pictures, strict=True)
-        ]
-        for picture in contradicted_pictures(list(self.best.ancestry())[::-1], self._shots):
-            made = [i for i, ply in enumerate(plies) if ply.picture == picture]
-            for i in made or [bisect.bisect(self.pictures, picture) - 1]:
+        plies = list(self._ledger.plies)
+        for picture in self._ledger.contradicted:
+            first, stop = (
+                bisect.bisect_left(self.pictures, picture),
+                bisect.bisect(self.pictures, picture),
+            )
+            for i in range(min(first, stop - 1), stop):
                 self._doubt(plies, i, _CONTRADICTED)
-        beyond = sum(max(p, 0.0) for p in odds[len(plies) + 1].values())
+        beyond = sum(max(p, 0.0) for p in self._ledger.odds.get(len(plies) + 1, {}).values())
         self._doubt(plies, len(plies) - 1, 1 - max(self._longer, beyond))
         return plies
 
@@ -125,7 +110,7 @@ class Verdict:
             unpressed = not self._shots[plies[-1].picture].occasion.pressed
             with_them = plies[-1].picture >= self._kings_picture()
             return by_king and line.move.to_square in CENTRE and (unpressed or with_them)
-        return self._odds[line.length][line.move] < _GUESS_BELOW
+        return self._ledger.odds.get(line.length, {}).get(line.move, 0) < _GUESS_BELOW
 
     def _kings_picture(self) -> int:
         return min(node.picture for node in self.best.ancestry() if node.kings)
@@ -182,16 +167,6 @@ class Verdict:
             else:
                 confidence, run = confidence * run * ply.confidence, 1.0
         return confidence * run
-
-
-def _ply(line: Line, picture: int, odds: dict[chess.Move, float]) -> Ply:
-    before = line.back(1).board
-    others = [(m, min(p, 1.0)) for m, p in odds.items() if m != line.move and p > _WORTH_NAMING]
-    others = sorted((pair for pair in others if before.is_legal(pair[0])), key=lambda p: -p[1])
-    # A rival that joins the best line later with more plies also plays this move, further on.
-    rivals = sum(max(p, 0.0) for move, p in odds.items() if move != line.move)
-    confidence = 1.0 if line.fixed else max(min(odds[line.move], 1 - rivals), 0.0)
-    return Ply(line.move, line.san, confidence, picture, tuple(others[:5]))
 
 
 def _result(node: Node) -> str:
