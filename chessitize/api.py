@@ -11,10 +11,10 @@ import numpy as np
 from chessitize.arguments import checked_board, checked_corners, parse_result
 from chessitize.errors import BoardError, ChessitizeError, UsageError
 from chessitize.game import Game
+from chessitize.reader import find_position
 from chessitize.sense import network
 from chessitize.transcription import read_games
 from tracker.ranking import rank
-from vision import locating
 from vision.grid import Grid
 from vision.pictures import PictureError, load_picture
 from vision.watcher import Watcher
@@ -58,10 +58,7 @@ def rank_moves(
     """
     first, second = _picture(before), _picture(after)
     grid = None if corners is None else Grid.from_corners(checked_corners(corners))
-    try:
-        watcher = Watcher(first, locating.locate(first, board, grid, plies=4).sampler)
-    except locating.NotFound as error:
-        raise BoardError(error.kind, str(error)) from None
+    watcher = Watcher(first, find_position(first, board, grid, plies=4).sampler)
     evidence = watcher.see(second)
     if evidence is None:
         raise BoardError("no board", "The second picture does not show the first one's board.")

@@ -15,9 +15,11 @@ from tracker.reading import Reading
 from tracker.tree import Tracker
 from vision import locating
 from vision.grid import Grid
+from vision.pyramid import Pyramid
+from vision.view import Sampler
 from vision.watcher import Watcher, is_clear
 
-__all__ = ["BoardError", "GameReader", "Glance", "locate"]
+__all__ = ["BoardError", "GameReader", "Glance", "find_position", "locate"]
 
 _A_CHANGE = 4.0
 """The log likelihood ratio above which a square has plainly changed."""
@@ -38,15 +40,16 @@ class Glance:
 
 def locate(picture: np.ndarray, board: chess.Board | None = None) -> np.ndarray:
     """The corners (a1, h1, h8, a8) of a board that is ready for play. Raises BoardError."""
-    location = _locate(picture, board or chess.Board())
+    location = find_position(picture, board or chess.Board())
     if location.misplaced:
         raise BoardError("wrong position", locating.describe_misplaced(location.misplaced))
     return location.sampler.grid.corners
 
 
-def _locate(
+def find_position(
     picture: np.ndarray, board: chess.Board, grid: Grid | None = None, plies: int = 0
 ) -> locating.Location:
+    """The board, at most `plies` on from this position. Raises BoardError."""
     try:
         return locating.locate(picture, board, grid, plies)
     except locating.NotFound as error:
@@ -71,15 +74,21 @@ class GameReader:
         self._watcher: Watcher | None = None
         self._unseen_presses = 0
         self._extent: np.ndarray | None = None
+        self._measured: Sampler | None = None
 
     @property
     def grid(self) -> Grid | None:
         """Where the board was last seen."""
         return self._watcher.grid if self._watcher else None
 
+    @property
+    def halvings(self) -> int:
+        """How often the next picture can be halved with no loss, unless the camera moves."""
+        return self._watcher.sampler.halvings if self._watcher else 0
+
     def add(
         self,
-        picture: np.ndarray | None,
+        picture: np.ndarray | Pyramid | None,
         *,
         mover: chess.Color | None = None,
         pressed: bool = True,
@@ -89,8 +98,9 @@ class GameReader:
 
         `covered` marks squares that are known, from other frames, to be under a hand.
         """
+        picture = None if picture is None else Pyramid.of(picture)
         if self._watcher is None:
-            self.evidence = None if picture is None else self._begin(picture)
+            self.evidence = None if picture is None else self._begin(picture.full)
             wrong = picture is not None and self.trouble and self.trouble.kind == "wrong position"
             self._unseen_presses += pressed and not wrong
         else:
@@ -101,7 +111,7 @@ class GameReader:
                     "no board", "The board cannot be seen. Clear the camera's view of it."
                 )
         if self.evidence is not None and picture is not None:
-            self._grow_extent(picture)
+            self._grow_extent(picture.size)
         if self.evidence is not None and covered is not None:
             hidden = np.maximum(self.evidence.hidden, covered)
             self.evidence = dataclasses.replace(self.evidence, hidden=hidden)
@@ -138,7 +148,7 @@ class GameReader:
 
     def _begin(self, picture: np.ndarray) -> Evidence | None:
         try:
-            location = _locate(picture, self.board, self._given, self._unseen_presses)
+            location = find_position(picture, self.board, self._given, self._unseen_presses)
         except BoardError as error:
             self.trouble = error
             return None
@@ -152,12 +162,15 @@ class GameReader:
             return dataclasses.replace(reading, problem=str(self.trouble))
         return reading
 
-    def _grow_extent(self, picture: np.ndarray) -> None:
+    def _grow_extent(self, size: tuple[int, int]) -> None:
         assert self._watcher is not None
         sampler = self._watcher.sampler
+        if sampler is self._measured:
+            return
+        self._measured = sampler
         tops = sampler.pixels(4 + (_SURROUNDINGS - 4) * 0.8, _TALLEST_PIECE)
         points = np.vstack([sampler.pixels(_SURROUNDINGS, 0), tops])
-        points = points.clip(0, picture.shape[1::-1]).astype(np.int32)
+        points = points.clip(0, size).astype(np.int32)
         if self._extent is not None:
             points = np.vstack([points, self._extent])
         self._extent = np.array([points.min(axis=0), points.max(axis=0)])

@@ -13,9 +13,10 @@ from chessitize.errors import ChessitizeError
 from chessitize.reader import GameReader
 from tracker.reading import Reading
 from vision.pictures import PictureError, is_picture, list_pictures
+from vision.pyramid import Pyramid
 from vision.video.suffixes import VIDEO_SUFFIXES
 
-Onlooker = Callable[[str, int, np.ndarray, GameReader], None]
+Onlooker = Callable[[str, int, Pyramid, GameReader], None]
 """Told of each picture once it is read: a name for it, and its number in the reader."""
 Progress = Callable[[float], None]
 """Told often what share of the work is done."""

@@ -14,6 +14,7 @@ from chessitize.reader import GameReader
 from chessitize.sources import Known, Onlooker, Progress, Source, find_sources
 from vision.locating import describe_misplaced
 from vision.pictures import PictureError, load_picture, reduction_for
+from vision.pyramid import Pyramid
 
 _LOG = logging.getLogger("chessitize")
 _TRIES = 4
@@ -58,7 +59,7 @@ def _read_pictures(
     reader = GameReader(known.board, known.reduced_corners(reduction))
     troubles: list[BoardError] = []
     for number, file in enumerate(files):
-        picture = _load(file, reduction)
+        picture = _pyramid(file, reduction, reader.halvings)
         reader.add(picture)
         if onlooker and picture is not None:
             onlooker(f"{number:03}", number, picture, reader)
@@ -98,6 +99,11 @@ def _reduction(files: Sequence[Path]) -> int:
         except PictureError:
             continue
     return 1
+
+
+def _pyramid(file: Path, reduction: int, halvings: int) -> Pyramid | None:
+    small = _load(file, reduction << halvings)
+    return None if small is None else Pyramid(small, halvings, lambda: _load(file, reduction))
 
 
 def _load(file: Path, reduction: int) -> np.ndarray | None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from vision.finder import find_grids
 from vision.grid import Grid
+from vision.pyramid import Pyramid
 from vision.view import CELL, LOWEST_CAMERA, MARGIN, Sampler, camera_position
 
 _LATTICE = (np.mgrid[0:9, 0:9].reshape(2, -1).T * CELL + MARGIN - 0.5).astype(np.float32)
@@ -35,9 +36,9 @@ class Frame:
     """The picture's width and height."""
 
     @classmethod
-    def of(cls, picture: np.ndarray, sampler: Sampler) -> "Frame":
+    def of(cls, picture: Pyramid, sampler: Sampler) -> "Frame":
         view = sampler.view(picture)
-        return cls(sampler, view, _pattern(view[0], CELL), (picture.shape[1], picture.shape[0]))
+        return cls(sampler, view, _pattern(view[0], CELL), picture.size)
 
 
 _Guess = tuple[Frame, float]
@@ -45,7 +46,7 @@ _Guess = tuple[Frame, float]
 when the pieces have all been moved, and so say little about which placement is right."""
 
 
-def follow(picture: np.ndarray, first: Frame, last: Frame, *, search: bool = True) -> Frame | None:
+def follow(picture: Pyramid, first: Frame, last: Frame, *, search: bool = True) -> Frame | None:
     """The picture's frame, or None if the board cannot be seen.
 
     Aligning to the `first` frame keeps errors from adding up; `last` is the latest clear one.
@@ -67,7 +68,7 @@ def follow(picture: np.ndarray, first: Frame, last: Frame, *, search: bool = Tru
 
 
 def _best(
-    picture: np.ndarray,
+    picture: Pyramid,
     guesses: Iterator[_Guess],
     first: Frame,
     last: Frame,
@@ -85,15 +86,15 @@ def _best(
     return best, merit
 
 
-def _nearby(picture: np.ndarray, unmoved: Frame, last: Frame) -> Iterator[_Guess]:
+def _nearby(picture: Pyramid, unmoved: Frame, last: Frame) -> Iterator[_Guess]:
     yield unmoved, 0.05
     yield Frame.of(picture, last.sampler.on(_slid(picture, last))), 0.0
 
 
-def _afar(picture: np.ndarray, last: Frame) -> Iterator[_Guess]:
+def _afar(picture: Pyramid, last: Frame) -> Iterator[_Guess]:
     """The finder's placements. A phone held flat may turn any picture by a quarter or a half."""
     spokes = _spokes(last.sampler.grid)
-    for rank, grid in enumerate(find_grids(picture)):
+    for rank, grid in enumerate(find_grids(picture.full)):
         turns = sorted(map(grid.turned, range(4)), key=lambda g: np.abs(_spokes(g) - spokes).sum())
         frames = [Frame.of(picture, last.sampler.on(turn)) for turn in turns]
         best = max(frames, key=lambda frame: _likeness(frame, last) + 0.05 * (frame is frames[0]))
@@ -138,7 +139,7 @@ def _is_still(frame: Frame, key: Frame, slack: float = 1) -> bool:
     return bool(np.ptp(before[still], axis=0).min() >= 4 * CELL)
 
 
-def _aligned(picture: np.ndarray, frame: Frame, first: Frame, last: Frame) -> Frame:
+def _aligned(picture: Pyramid, frame: Frame, first: Frame, last: Frame) -> Frame:
     for keys, levels, tolerance in (((last,), 1, 1.0), ((first, last), 0, 0.6)):
         for key in keys:
             before, after = _track(frame, key, levels)
@@ -156,14 +157,14 @@ def _aligned(picture: np.ndarray, frame: Frame, first: Frame, last: Frame) -> Fr
     return frame
 
 
-def _slid(picture: np.ndarray, last: Frame) -> Grid:
+def _slid(picture: Pyramid, last: Frame) -> Grid:
     """The last grid, slid by up to a few squares to where the board now matches best."""
     grid, to_board = last.sampler.grid, last.sampler.to_board
     pad, zoom = _SLIDE_REACH * CELL, CELL / _SLIDE_CELL
     side = len(last.pattern) + 2 * pad
     wide = cv2.warpPerspective(
-        picture,
-        grid.matrix @ to_board @ _translation(-pad, -pad),
+        picture.level(last.sampler.halvings),
+        _reducing(last.sampler.halvings) @ grid.matrix @ to_board @ _translation(-pad, -pad),
         (side, side),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
     )
@@ -178,11 +179,17 @@ def _slid(picture: np.ndarray, last: Frame) -> Grid:
     return Grid(grid.matrix @ slide, grid.bend)
 
 
+def _reducing(halvings: int) -> np.ndarray:
+    """From a picture's pixels to those of the picture halved so many times."""
+    scale = 0.5**halvings
+    return _translation(-0.5, -0.5) @ np.diag([scale, scale, 1]) @ _translation(0.5, 0.5)
+
+
 def _translation(x: float, y: float) -> np.ndarray:
     return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
 
 
-def _with_new_viewpoint(picture: np.ndarray, frame: Frame, first: Frame) -> Frame:
+def _with_new_viewpoint(picture: Pyramid, frame: Frame, first: Frame) -> Frame:
     """Small changes in the camera's apparent place are noise, and would shift every piece's top."""
     sampler = frame.sampler
     now, then = (camera_position(f.sampler.grid, f.size) for f in (frame, first))

@@ -127,14 +127,14 @@ def _look(picture: np.ndarray, grid: Grid) -> Evidence:
     return read_squares(normalised(sampler.view(picture)), None, sampler.side, 0)
 
 
-def outside(picture: np.ndarray, grid: Grid) -> np.ndarray:
-    """For each square, whether its middle is beyond the picture's edge."""
+def outside(size: tuple[int, int], grid: Grid) -> np.ndarray:
+    """For each square, whether its middle is beyond a picture of this width and height."""
     x, y = grid.project(_CENTRES).T
-    return (x < 0) | (y < 0) | (x >= picture.shape[1]) | (y >= picture.shape[0])
+    return (x < 0) | (y < 0) | (x >= size[0]) | (y >= size[1])
 
 
 def _check_in_view(picture: np.ndarray, grid: Grid) -> None:
-    if missing := int(outside(picture, grid).sum()):
+    if missing := int(outside((picture.shape[1], picture.shape[0]), grid).sum()):
         raise NotFound(
             "out of view",
             f"The board is partly out of view ({missing} of its squares). "

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from vision.grid import Grid
+from vision.pyramid import Pyramid, halved
 
 HEIGHTS = (0.0, 0.5, 1.0)
 CELL = 16
@@ -69,7 +70,8 @@ class Sampler:
     def __init__(self, grid: Grid, camera: np.ndarray, side: int) -> None:
         self.grid, self.camera, self.side = grid, camera, side
         square = np.sqrt(abs(cv2.contourArea(grid.corners.astype(np.float32)))) / 8
-        self._halvings = max(0, int(np.log2(max(square, 1) / (1.75 * CELL))))
+        self.halvings = max(0, int(np.log2(max(square, 1) / (1.75 * CELL))))
+        """How often a picture can be halved with no loss to the view."""
         self._maps = [self._map(height) for height in HEIGHTS]
 
     def pixels(self, points: np.ndarray, height: float) -> np.ndarray:
@@ -82,17 +84,21 @@ class Sampler:
         side = SIDE * _OVERSAMPLING
         step = _MESH_STEP / (CELL * _OVERSAMPLING)
         points = _board_points(self.side, side // _MESH_STEP + 2, step, -MARGIN / CELL - step / 2)
-        pixels = (self.pixels(points, height) + 0.5) / 2**self._halvings - 0.5
+        pixels = (self.pixels(points, height) + 0.5) / 2**self.halvings - 0.5
         mesh = pixels.clip(-30000, 30000).astype(np.float32)
         dense = cv2.resize(mesh, None, fx=_MESH_STEP, fy=_MESH_STEP)
-        inner = dense[_MESH_STEP:-_MESH_STEP, _MESH_STEP:-_MESH_STEP]
-        return cv2.convertMaps(inner, None, cv2.CV_16SC2)
+        return cv2.split(dense[_MESH_STEP:-_MESH_STEP, _MESH_STEP:-_MESH_STEP])
 
-    def view(self, picture: np.ndarray) -> np.ndarray:
+    def view(self, picture: np.ndarray | Pyramid) -> np.ndarray:
         """Bytes of shape (planes, SIDE, SIDE, 3). What lies outside the picture is black."""
-        for _ in range(self._halvings):
-            picture = _halved(picture)
-        return np.stack([_halved(cv2.remap(picture, *m, cv2.INTER_LINEAR)) for m in self._maps])
+        # OpenCV 5 resamples four channels twice as fast as three.
+        small = cv2.cvtColor(Pyramid.of(picture).level(self.halvings), cv2.COLOR_BGR2BGRA)
+        view = np.empty((len(HEIGHTS), SIDE, SIDE, 3), np.uint8)
+        for plane, (x, y) in zip(view, self._maps, strict=True):
+            cv2.cvtColor(
+                halved(cv2.remap(small, x, y, cv2.INTER_LINEAR)), cv2.COLOR_BGRA2BGR, plane
+            )
+        return view
 
     def on(self, grid: Grid) -> "Sampler":
         """For the same camera, with the board lying on another grid."""
@@ -105,12 +111,6 @@ class Sampler:
         origin = mesh[0, 0]
         columns = np.column_stack([mesh[0, 1] - origin, mesh[1, 0] - origin, origin])
         return np.vstack([columns, [0, 0, 1]])
-
-
-def _halved(picture: np.ndarray) -> np.ndarray:
-    height, width = picture.shape[0] // 2, picture.shape[1] // 2
-    even = picture[: 2 * height, : 2 * width]
-    return cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
 
 
 def levels(view: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

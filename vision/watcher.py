@@ -9,6 +9,7 @@ from tracker.evidence import Evidence
 from vision.following import Frame, follow
 from vision.grid import Grid
 from vision.locating import outside
+from vision.pyramid import Pyramid
 from vision.squares import read_squares
 from vision.view import Sampler, normalised
 
@@ -36,8 +37,8 @@ def _hidden(evidence: Evidence) -> float:
 class Watcher:
     """Turns each picture into evidence, measuring change from the last one with no arm in it."""
 
-    def __init__(self, picture: np.ndarray, sampler: Sampler) -> None:
-        self._first = Frame.of(picture, sampler)
+    def __init__(self, picture: np.ndarray | Pyramid, sampler: Sampler) -> None:
+        self._first = Frame.of(Pyramid.of(picture), sampler)
         planes = normalised(self._first.view)
         self.first_evidence = read_squares(planes, None, sampler.side, 0)
         self._reference = _Reference(self._first, planes, _hidden(self.first_evidence), 0)
@@ -53,7 +54,7 @@ class Watcher:
     def grid(self) -> Grid:
         return self.sampler.grid
 
-    def see(self, picture: np.ndarray | None) -> Evidence | None:
+    def see(self, picture: np.ndarray | Pyramid | None) -> Evidence | None:
         """The next picture's evidence; None if it is missing or shows no board."""
         seen = None if picture is None else self._read(picture, self._reference, search=True)
         self._count += 1
@@ -66,20 +67,20 @@ class Watcher:
             self._reference = self._latest
         return evidence
 
-    def peek(self, picture: np.ndarray, *, search: bool = True) -> Evidence | None:
+    def peek(self, picture: np.ndarray | Pyramid, *, search: bool = True) -> Evidence | None:
         """Evidence with change measured from the latest picture seen. Nothing is remembered."""
         seen = self._read(picture, self._latest, search)
         return seen[0] if seen else None
 
     def _read(
-        self, picture: np.ndarray, reference: _Reference, search: bool
+        self, picture: np.ndarray | Pyramid, reference: _Reference, search: bool
     ) -> tuple[Evidence, _Reference] | None:
-        frame = follow(picture, self._first, reference.frame, search=search)
+        frame = follow(Pyramid.of(picture), self._first, reference.frame, search=search)
         if frame is None:
             return None
         planes = normalised(frame.view)
         since = self._count - reference.number
         evidence = read_squares(planes, reference.planes, frame.sampler.side, since)
         latest = _Reference(frame, planes, _hidden(evidence), self._count)
-        hidden = np.maximum(evidence.hidden, outside(picture, frame.sampler.grid))
+        hidden = np.maximum(evidence.hidden, outside(frame.size, frame.sampler.grid))
         return dataclasses.replace(evidence, hidden=hidden), latest

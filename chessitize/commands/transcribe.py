@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 import cv2
-import numpy as np
 from tqdm import tqdm
 from tqdm.contrib.logging import logging_redirect_tqdm
 
@@ -19,6 +18,7 @@ from chessitize.reader import GameReader
 from chessitize.sources import Known, Onlooker, Progress, Source, find_sources
 from chessitize.transcription import read_source
 from vision.overlay import draw_overlay
+from vision.pyramid import Pyramid
 
 _LOG = logging.getLogger("chessitize")
 _STEPS = 1000
@@ -94,11 +94,11 @@ def _overlay(folder: Path, source: Source) -> Onlooker:
     return partial(_draw, folder)
 
 
-def _draw(folder: Path, name: str, number: int, picture: np.ndarray, reader: GameReader) -> None:
+def _draw(folder: Path, name: str, number: int, picture: Pyramid, reader: GameReader) -> None:
     plies = [ply for ply in reader.reading().plies if ply.picture == number]
     moves = " ".join(f"{ply.san} ({ply.confidence:.0%})" for ply in plies)
     caption = f"{number}: {reader.trouble.kind if reader.trouble else moves or 'no move'}"
-    drawn = draw_overlay(picture, reader.grid, reader.evidence, caption)
+    drawn = draw_overlay(picture.full, reader.grid, reader.evidence, caption)
     (folder / f"{name}-seen.jpg").write_bytes(cv2.imencode(".jpg", drawn)[1].tobytes())
 
 

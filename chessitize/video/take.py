@@ -16,6 +16,7 @@ from tracker.evidence import Evidence
 from tracker.line import CONTENT_OF_CODE, codes_of
 from tracker.oddities import clearing
 from tracker.reading import Ending, Reading
+from vision.pyramid import Pyramid
 from vision.video.picking import Pick
 from vision.video.sifting import News, Sifter
 
@@ -98,7 +99,7 @@ class Take:
         self._note(news.pick.time, news.landings)
         if self._onlooker:
             name = timestamp(news.pick.time).replace(":", "-")
-            self._onlooker(name, len(self._times) - 1, news.pick.picture, self.reader)
+            self._onlooker(name, len(self._times) - 1, Pyramid(news.pick.picture), self.reader)
 
     def _note(self, time: float, landings: dict[int, float]) -> None:
         self._times.append(time)

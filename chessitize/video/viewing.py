@@ -10,10 +10,10 @@ import numpy as np
 
 from chessitize.errors import BoardError, ChessitizeError
 from chessitize.game import Game, game_of, timestamp
+from chessitize.reader import find_position
 from chessitize.sources import Known, Onlooker, Progress
 from chessitize.video.take import TIDIER, Take, distances
 from tracker.evidence import Evidence
-from vision import locating
 from vision.grid import Grid
 from vision.video.decoding import Frame, Video, VideoError
 from vision.video.picking import Pick, Picker
@@ -191,9 +191,9 @@ class _Viewing:
         corners = None if self._take else self._known.reduced_corners(self._reduction)
         given = None if corners is None else Grid.from_corners(corners)
         try:
-            grid = locating.locate(probe.picture, board, given, _PLIES_MISSED).sampler.grid
-        except locating.NotFound as error:
-            self._note(BoardError(error.kind, str(error)))
+            grid = find_position(probe.picture, board, given, _PLIES_MISSED).sampler.grid
+        except BoardError as trouble:
+            self._note(trouble)
             return None
         for number, pick in enumerate(picks):
             if take := self._try(pick, board, grid.corners):

@@ -39,7 +39,7 @@ class RefusedPictureError(PictureError):
 
 
 def load_picture(path: PathLike, reduction: int = 1) -> np.ndarray:
-    """The picture in BGR, upright, and smaller by a `reduction` of 1, 2, 4 or 8.
+    """The picture in BGR, upright, and smaller by a `reduction` that is a power of 2.
 
     Pixel p of the result is pixel (p + 0.5) * reduction - 0.5 of the full picture.
     """
