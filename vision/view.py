@@ -11,7 +11,7 @@ import functools
 import cv2
 import numpy as np
 
-from vision.grid import Grid
+from vision.grid import Grid, transform
 from vision.pyramid import Pyramid, halved
 
 HEIGHTS = (0.0, 0.5, 1.0)
@@ -21,26 +21,41 @@ SIDE = 8 * CELL + 2 * MARGIN
 _OVERSAMPLING = 2
 _MESH_STEP = 8
 LOWEST_CAMERA = 2.5
+_CROPPED = 1.0
+"""How much better a cropped picture must fit, to be as likely as a whole one."""
 
 
 def camera_position(grid: Grid, size: tuple[int, int]) -> np.ndarray:
     """Where the camera stands, in squares, for a picture of this width and height.
 
+    The lens points at the picture's middle or, if the picture was cropped, about at the board's.
+    """
+    whole, misfit = _position(grid, np.array(size) / 2, max(size))
+    cropped, cropped_misfit = _position(grid, transform(grid.matrix, np.full(2, 4)), max(size))
+    share = (1 + np.tanh((misfit - cropped_misfit - _CROPPED) / 4)) / 2
+    return whole + share * (cropped - whole)
+
+
+def _position(grid: Grid, axis: np.ndarray, length: int) -> tuple[np.ndarray, float]:
+    """If the lens points at the pixel `axis`, and how badly that fits, as a sum of squares.
+
     The focal length is the one that makes the squares square. Seen from above any does, so an
     ordinary lens is preferred.
     """
-    centred = np.array([[1, 0, -size[0] / 2], [0, 1, -size[1] / 2], [0, 0, 1]]) @ grid.matrix
+    centred = np.array([[1, 0, -axis[0]], [0, 1, -axis[1]], [0, 0, 1]]) @ grid.matrix
     centred *= np.sign(centred[2] @ [4, 4, 1])
     zooms = np.linspace(-1.1, 1.4, 51)
     poses = np.repeat(centred[None], len(zooms), axis=0)
-    poses[:, :2] /= (0.9 * max(size) * np.exp(zooms))[:, None, None]
+    poses[:, :2] /= (0.9 * length * np.exp(zooms))[:, None, None]
     stretches = np.linalg.svd(poses[:, :, :2], compute_uv=False)
-    best = np.argmin((np.log(stretches[:, 0] / stretches[:, 1]) / 0.03) ** 2 + (zooms / 0.4) ** 2)
+    misfits = (np.log(stretches[:, 0] / stretches[:, 1]) / 0.03) ** 2 + (zooms / 0.4) ** 2
+    best = np.argmin(misfits)
     pose = poses[best] / stretches[best].mean()
     left, _, right = np.linalg.svd(pose[:, :2], full_matrices=False)
     x, y = (left @ right).T
     offset = -np.array([x, y, np.cross(x, y)]) @ (pose @ [4, 4, 1])
-    return np.array([4 + offset[0], 4 + offset[1], max(abs(offset[2]), LOWEST_CAMERA)])
+    height = max(abs(offset[2]), LOWEST_CAMERA)
+    return np.array([4 + offset[0], 4 + offset[1], height]), float(misfits[best])
 
 
 def facing(camera: np.ndarray) -> int:

@@ -21,6 +21,14 @@ def test_the_camera_is_placed_from_the_corners(bearing, side):
     assert facing(camera) == side
 
 
+@pytest.mark.parametrize("cropped", [False, True])
+def test_a_close_camera_is_placed_whether_or_not_the_picture_was_cropped(cropped):
+    lens = Lens.aimed(viewpoint(55, 215, 8), 0, SIZE, 1)
+    axis = lens.project(np.array([4, 4, 0])) - np.array(SIZE) / 2
+    grid = Grid.from_corners(transform(lens.ground, OUTLINE) - axis * (not cropped))
+    assert np.linalg.norm(camera_position(grid, SIZE) - lens.position) < 0.5
+
+
 @pytest.mark.parametrize("bearing", [270, 10, 80, 200])
 @pytest.mark.parametrize("plane", range(len(HEIGHTS)))
 def test_each_plane_shows_its_height_over_the_right_square(bearing, plane):
