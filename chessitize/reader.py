@@ -104,7 +104,7 @@ class GameReader:
             wrong = picture is not None and self.trouble and self.trouble.kind == "wrong position"
             self._unseen_presses += pressed and not wrong
         else:
-            self.evidence = self._watcher.see(picture)
+            self.evidence = self._watcher.see(picture, covered)
             self.trouble = None
             if picture is not None and self.evidence is None:
                 self.trouble = BoardError(
@@ -112,9 +112,6 @@ class GameReader:
                 )
         if self.evidence is not None and picture is not None:
             self._grow_extent(picture.size)
-        if self.evidence is not None and covered is not None:
-            hidden = np.maximum(self.evidence.hidden, covered)
-            self.evidence = dataclasses.replace(self.evidence, hidden=hidden)
         self.tracker.add(self.evidence, mover=mover, pressed=pressed)
 
     def glance(self, picture: np.ndarray, *, search: bool = True) -> Glance:

@@ -24,6 +24,7 @@ class _Reference:
     planes: np.ndarray
     hidden: float
     number: int
+    covered: np.ndarray | None = None
 
 
 def is_clear(evidence: Evidence) -> bool:
@@ -54,13 +55,21 @@ class Watcher:
     def grid(self) -> Grid:
         return self.sampler.grid
 
-    def see(self, picture: np.ndarray | Pyramid | None) -> Evidence | None:
-        """The next picture's evidence; None if it is missing or shows no board."""
+    def see(
+        self, picture: np.ndarray | Pyramid | None, covered: np.ndarray | None = None
+    ) -> Evidence | None:
+        """The next picture's evidence; None if it is missing or shows no board.
+
+        Nothing is learnt of the `covered` squares, nor later of how they have changed since.
+        """
         seen = None if picture is None else self._read(picture, self._reference, search=True)
         self._count += 1
         if seen is None:
             return None
         evidence, self._latest = seen
+        if covered is not None:
+            evidence = dataclasses.replace(evidence, hidden=np.maximum(evidence.hidden, covered))
+            self._latest = dataclasses.replace(self._latest, covered=covered)
         old = self._reference
         overdue = self._latest.number - old.number >= _LONGEST_LOOK_BACK
         if self._latest.hidden < old.hidden + _ARM or overdue:
@@ -83,4 +92,7 @@ class Watcher:
         evidence = read_squares(planes, reference.planes, frame.sampler.side, since)
         latest = _Reference(frame, planes, _hidden(evidence), self._count)
         hidden = np.maximum(evidence.hidden, outside(frame.size, frame.sampler.grid))
-        return dataclasses.replace(evidence, hidden=hidden), latest
+        change = (
+            evidence.change if reference.covered is None else evidence.change * ~reference.covered
+        )
+        return dataclasses.replace(evidence, hidden=hidden, change=change), latest

@@ -12,7 +12,7 @@ from vision.motion import difference, is_blank
 
 _SAMPLE_SECONDS = 0.075
 _STILL_SECONDS = 0.15
-_RESTLESS_SECONDS = 0.6
+_RESTLESS_SECONDS = 0.28
 """The longest stretch of movement in which no frame is picked."""
 _STIR = 3
 """How many of a thumbnail's pixels may differ when nothing has moved."""

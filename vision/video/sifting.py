@@ -1,7 +1,8 @@
 """Of the frames whose squares were read, keeps those that show a piece newly put down.
 
 A lifted piece or a passing hand is no news. A frame with a hand in it is kept only if a later one
-bears it out, and none shows the same moves better.
+bears it out, and none shows the same moves better. A piece may also land unseen, or be taken at
+once; the frame is then kept because the other side goes on to move.
 """
 
 from collections import deque
@@ -10,11 +11,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tracker.evidence import EMPTY, Evidence
+from tracker.evidence import BLACK, EMPTY, WHITE, Evidence
 from vision.video.picking import Pick
 from vision.watcher import is_clear
 
-_LOOK_AHEAD = 4
+_SIDES = ((WHITE, BLACK), (BLACK, WHITE))
+_LOOK_AHEAD = 6
 _VISIBLE = 0.3
 _OTHER_CONTENT = 0.55
 _A_CHANGE = 3.0
@@ -28,7 +30,7 @@ class News:
     landings: dict[int, float]
     """The squares on which a piece was put down, and when each was first seen there."""
     covered: np.ndarray | None = None
-    """The squares whose change did not last: fingers, or a piece being carried past."""
+    """The squares that are not to be believed: fingers, or a piece being carried off or past."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,12 @@ class _Look:
     def settled(self) -> bool:
         return self.pick.still and is_clear(self.evidence)
 
+    def shows(self, content: int) -> np.ndarray:
+        return self.visible & (self.evidence.content[:, content] > 0.5)
+
+    def left_since(self, earlier: "_Look", colour: int) -> np.ndarray:
+        return earlier.shows(colour) & self.shows(EMPTY)
+
 
 class Sifter:
     def __init__(self, first: Evidence) -> None:
@@ -55,7 +63,9 @@ class Sifter:
         self._kept = 0
         self._waiting: deque[_Look] = deque()
         self._landed_at = np.full(64, np.inf)
+        self._previous: _Look | None = None
         self._spare: _Look | None = None
+        """A clear frame that shows a change, but no piece put down."""
 
     def sift(self, pick: Pick, evidence: Evidence) -> Iterator[News]:
         """The evidence measures change from the latest frame that was yielded."""
@@ -73,6 +83,8 @@ class Sifter:
             yield self._keep(self._spare, np.zeros(64, bool))
 
     def _judge(self, look: _Look) -> Iterator[News]:
+        if self._spare and self._is_answered(self._spare, look):
+            yield self._keep(self._spare, np.zeros(64, bool))
         landed, changed = self._landed(look), self._changed(look)
         self._landed_at[look.visible & ~landed] = np.inf
         self._landed_at[landed] = np.minimum(self._landed_at[landed], look.pick.time)
@@ -82,11 +94,17 @@ class Sifter:
             completes = self._tentative and not (changed & self._shown).any()
             wanted = landed.any() or completes or changed.sum() >= _UPHEAVAL
         else:
-            lasting = self._lasting(look, landed)
-            fleeting = (landed & ~lasting) | self._undone(changed & ~landed)
+            undone = self._undone(changed & ~landed)
+            lasting = self._lasting(look, landed) | self._taken(
+                look, landed, changed & ~landed & ~undone
+            )
+            fleeting = (landed & ~lasting) | undone | self._in_the_air(look, lasting)
             wanted = lasting.any() and not self._is_shown_better(look, lasting)
+            if is_clear(look.evidence) and changed.any() and not (landed | undone).any():
+                self._spare = look
         if wanted:
             yield self._keep(look, fleeting)
+        self._previous = look
 
     def _changed(self, look: _Look) -> np.ndarray:
         changed = abs(look.evidence.content - self._known).max(axis=1) > _OTHER_CONTENT
@@ -107,6 +125,34 @@ class Sifter:
             unseen &= ~later.visible
         return lasting | (unseen & (look.pick.still or is_clear(look.evidence)))
 
+    def _taken(self, look: _Look, landed: np.ndarray, left: np.ndarray) -> np.ndarray:
+        """The landings that the other side has captured by the next sight of their squares."""
+        taken, unseen = np.zeros(64, bool), landed.copy()
+        for later in self._waiting:
+            for own, other in _SIDES:
+                moved = (left & (self._known[:, own] > 0.5)).any()
+                elsewhere = (self._landed(later) & later.shows(own) & ~landed).any()
+                if moved and not elsewhere and later.left_since(look, other).any():
+                    taken |= unseen & look.shows(own) & later.shows(other)
+            unseen &= ~later.visible
+        return taken
+
+    def _in_the_air(self, look: _Look, lasting: np.ndarray) -> np.ndarray:
+        """The squares just left by a side that has put nothing down."""
+        lifted = np.zeros(64, bool)
+        for colour in (WHITE, BLACK):
+            if self._previous and not (lasting & look.shows(colour)).any():
+                lifted |= look.left_since(self._previous, colour)
+        return lifted
+
+    def _is_answered(self, spare: _Look, look: _Look) -> bool:
+        """Whether a piece that left in `spare` is still gone, and the other side has now moved."""
+        gone = self._changed(spare) & spare.shows(EMPTY) & look.shows(EMPTY)
+        return is_clear(look.evidence) and any(
+            (gone & (self._known[:, own] > 0.5)).any() and look.left_since(spare, other).any()
+            for own, other in _SIDES
+        )
+
     def _undone(self, left: np.ndarray) -> np.ndarray:
         """The squares that seem left, but are as before at the next sight of them."""
         undone, unseen = np.zeros(64, bool), left.copy()
@@ -117,6 +163,8 @@ class Sifter:
 
     def _is_shown_better(self, look: _Look, lasting: np.ndarray) -> bool:
         for later in self._waiting:
+            if any(later.left_since(look, colour).any() for colour in (WHITE, BLACK)):
+                continue
             landed = self._landed(later)
             better = later.settled or later.evidence.hidden.sum() < look.evidence.hidden.sum() - 0.5
             if better and landed[lasting].all() and not landed[~self._landed(look)].any():

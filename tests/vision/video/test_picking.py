@@ -47,8 +47,8 @@ def test_in_blitz_the_frames_with_the_hands_furthest_back_are_picked():
 
 def test_endless_slow_movement_is_sampled():
     found = picks(filmed([20, 21, 22, 21] * 25))
-    assert all(0 < b.time - a.time < 1.3 for a, b in itertools.pairwise(found))
-    assert 8 <= len(found) <= 20
+    assert all(b.time - a.time < 0.4 for a, b in itertools.pairwise(found))
+    assert 30 <= len(found) <= 36
 
 
 def test_one_frame_shown_for_long_is_a_rest():

@@ -63,3 +63,27 @@ def test_each_move_is_kept_though_the_board_is_never_clear():
 
 def test_the_last_frame_is_kept_if_a_piece_left_for_somewhere_unseen():
     assert kept((True, seen(lifted=[chess.G1]))) == [(0, {})]
+
+
+def test_each_capture_of_a_quick_exchange_on_one_square_is_kept():
+    game = ["e4", "Nf6", "Nc3", "d5", "exd5", "Nxd5", "Nxd5", "Qxd5", "a3"]
+    looks = [(False, seen(" ".join(game[: n + 1]), hand=[chess.H4])) for n in range(len(game))]
+    assert [time for time, _ in kept(*looks, (True, looks[-1][1]))] == list(range(9))
+
+
+def test_a_piece_carried_over_an_enemy_is_not_taken_to_have_captured_it():
+    passing = seen("e4 e5", lifted=[chess.G1], phantom=chess.E5, hand=CORNER)
+    looks = (True, seen("e4 e5")), (False, passing), (True, seen("e4 e5 Nf3 Nc6"))
+    assert [time for time, _ in kept(*looks)] == [0, 2]
+
+
+def test_a_piece_that_lands_unseen_is_news_once_the_other_side_moves():
+    looks = (True, seen(lifted=[chess.G1])), (True, seen("Nf3 d5", lifted=[chess.F3]))
+    assert kept(*looks) == [(0, {}), (1, {chess.D5: 1})]
+
+
+def test_the_square_of_a_piece_that_is_still_in_the_air_counts_as_covered():
+    sifter, carried = Sifter(seen()), seen("e4", lifted=[chess.G8], hand=CORNER)
+    looks = (True, seen()), (False, carried), (True, seen("e4 Nf6"))
+    news = [n for still, e in looks for n in sifter.sift(SimpleNamespace(time=0, still=still), e)]
+    assert np.flatnonzero(news[0].covered).tolist() == [chess.G8]
