@@ -10,7 +10,7 @@ from clock.custom import time_entry
 from clock.faces import color_name, long_time
 from clock.keys import Side
 from clock.pages import HOME, Context, Entry, ExtraPage, NumberPage, Step, confirmed, submenu
-from clock.timing import BLACK, WHITE, Clock
+from clock.timing import BLACK, WHITE, Clock, Correct, Penalty
 from clock.view import View
 
 _SHUT_DOWN = confirmed("Shut down", orders.ShutDown())
@@ -127,7 +127,7 @@ def _penalties(context: Context) -> list[Entry]:
         page = NumberPage.for_time(
             f"{color_name(not offender)} gains",
             ms,
-            lambda given: Step(orders.Penalty(offender, given), back=HOME),
+            lambda given: Step(Penalty(0, offender, given), back=HOME),
         )
         hint = f"{color_name(not offender)} gains {long_time(ms)}, or the time that you set."
         return Entry(f"Against {color_name(offender)}", Step(opens=page), (hint,))
@@ -141,7 +141,7 @@ def _corrections(context: Context) -> list[Entry]:
     if clock is None:
         return []
     white, black = (_player_corrections(clock, color) for color in (WHITE, BLACK))
-    turn = Entry(f"To move: {color_name(clock.turn)}", Step(orders.Correct(turn=not clock.turn)))
+    turn = Entry(f"To move: {color_name(clock.turn)}", Step(Correct(0, turn=not clock.turn)))
     return [white[0], black[0], *white[1:], *black[1:], turn]
 
 
@@ -149,7 +149,7 @@ def _player_corrections(clock: Clock, color: bool) -> list[Entry]:
     player, name = clock.player(color), color_name(color)
 
     def correct(field: str) -> Callable[[Any], Step]:
-        return lambda value: Step(orders.Correct(**{f"{name.lower()}_{field}": value}))
+        return lambda value: Step(Correct(0, **{f"{name.lower()}_{field}": value}))
 
     time = NumberPage.for_time(f"{name}'s time", player.ms, correct("ms"))
     moves = NumberPage(f"{name}'s moves", "999", player.moves, correct("moves"))

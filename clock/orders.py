@@ -1,10 +1,14 @@
-"""What the menu asks of whoever owns the game."""
+"""What the menu asks of whoever owns the game.
+
+A `Correct` or a `Penalty` is the time rules' own event. Whoever obeys it gives it its time.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from clock.control import TimeControl
 from clock.keys import Side
+from clock.timing import Correct, Penalty
 from clock.view import Choices
 
 
@@ -32,25 +36,6 @@ class Pause:
 @dataclass(frozen=True)
 class Resume:
     pass
-
-
-@dataclass(frozen=True)
-class Correct:
-    """The fields of `timing.Correct`, which also needs the time."""
-
-    white_ms: int | None = None
-    black_ms: int | None = None
-    white_moves: int | None = None
-    black_moves: int | None = None
-    white_period: int | None = None
-    black_period: int | None = None
-    turn: bool | None = None
-
-
-@dataclass(frozen=True)
-class Penalty:
-    offender: bool
-    ms: int
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The buttons' menu, the displays, the LEDs and the buzzer, joined to the game. On the loop."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Protocol
 
 from chessitize.daemon import referee
@@ -106,10 +106,8 @@ class Panel:
                 core.pause(at)
             case orders.Resume():
                 core.resume(at)
-            case orders.Correct():
-                core.adjust(timing.Correct(at, **asdict(order)))
-            case orders.Penalty(offender=offender, ms=ms):
-                core.adjust(timing.Penalty(at, offender, ms))
+            case timing.Correct() | timing.Penalty():
+                core.adjust(replace(order, at=at))
             case orders.End(result=result, reason=reason):
                 core.end(result, Cause(reason), at)
             case orders.PlayOn():

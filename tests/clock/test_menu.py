@@ -14,7 +14,7 @@ from clock.drawing import draw_panel
 from clock.keys import Key, Side
 from clock.menu import Menu
 from clock.screen import Code, Digits, Face, Listing
-from clock.timing import BLACK, WHITE, Clock, Pause
+from clock.timing import BLACK, WHITE, Clock, Correct, Pause, Penalty
 from clock.view import Choices, Extra, View
 
 parse = TimeControl.parse
@@ -132,12 +132,12 @@ def test_while_running_only_the_big_buttons_and_pause_act():
         (PAUSED, ["Resign", "Black"], orders.End("1-0", "resignation")),
         (PAUSED, ["Agree", "Yes"], orders.End("1/2-1/2", "agreement")),
         (PAUSED, ["Give", "No result"], orders.End("*", "declared")),
-        (PAUSED, ["Correct", "Black 1:30:30", "0:12:59"], orders.Correct(black_ms=779_000)),
-        (PAUSED, ["Correct", "White 1", "1:30:29"], orders.Correct(white_ms=5_430_000 - 1234)),
-        (PAUSED, ["Correct", "White moves", "039"], orders.Correct(white_moves=39)),
-        (PAUSED, ["Correct", "Black period", "Period 2"], orders.Correct(black_period=1)),
-        (PAUSED, ["Correct", "To move"], orders.Correct(turn=BLACK)),
-        (PAUSED, ["Penalty", "Against White", "0:02:00"], orders.Penalty(WHITE, 120_000)),
+        (PAUSED, ["Correct", "Black 1:30:30", "0:12:59"], Correct(0, black_ms=779_000)),
+        (PAUSED, ["Correct", "White 1", "1:30:29"], Correct(0, white_ms=5_430_000 - 1234)),
+        (PAUSED, ["Correct", "White moves", "039"], Correct(0, white_moves=39)),
+        (PAUSED, ["Correct", "Black period", "Period 2"], Correct(0, black_period=1)),
+        (PAUSED, ["Correct", "To move"], Correct(0, turn=BLACK)),
+        (PAUSED, ["Penalty", "Against White", "0:02:00"], Penalty(0, WHITE, 120_000)),
         (PAUSED, ["Upload"], orders.SkipUpload(True)),
         (replace(FINISHED, skip_upload=True), ["Upload"], orders.SkipUpload(False)),
         (ASKING, ["Black won"], orders.End("0-1", "declared")),
