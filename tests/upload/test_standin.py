@@ -7,9 +7,6 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 import requests
 
-from chessitize.standin.server import StandIn
-from tests.upload.rig import Time
-
 STUDY = dict.fromkeys(["computer", "explorer", "cloneable", "shareable", "chat"], "everyone")
 VERIFIER = "v" * 43
 ASKED = {
@@ -21,17 +18,6 @@ ASKED = {
     "scope": "study:read study:write",
     "state": '"><b>',
 }
-
-
-@pytest.fixture
-def time():
-    return Time()
-
-
-@pytest.fixture
-def lichess(time):
-    with StandIn(time) as stand_in:
-        yield stand_in
 
 
 @pytest.fixture
