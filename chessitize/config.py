@@ -73,7 +73,7 @@ def load_config(path: Path | None = None) -> Config:
         raise ConfigError(f"cannot read the settings in {path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise ConfigError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:  # A TOMLDecodeError, or an endless number.
         advice = 'write [section] lines, then key = 1 or key = "text" lines, each key once'
         raise ConfigError(f"{path} is not valid TOML: {error}; {advice}") from None
     except _Mistake as mistake:

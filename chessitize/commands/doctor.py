@@ -67,14 +67,14 @@ def _hardware(config: Config, args: argparse.Namespace) -> Iterator[Finding]:
     yield from panel.check_displays(config.display, linger=_CARD_SECONDS if args.buttons else 0)
     os.environ.setdefault("OPENCV_LOG_LEVEL", "ERROR")  # The findings say what is wrong.
     try:
-        from chessitize.daemon.worker.cameras import RenderedCamera
+        from chessitize.daemon.messages import Setup
+        from chessitize.daemon.worker.cameras import choose_camera
         from chessitize.doctor import sight
-        from vision.cameras.sources import open_camera
     except ImportError as error:
         advice = "run the installer again, and put no numpy or OpenCV from pip beside apt's"
         yield Finding("camera", Verdict.FAIL, f"OpenCV cannot be loaded ({error}); {advice}")
         return
-    camera = RenderedCamera() if args.mock else open_camera(config.camera)
+    camera = choose_camera(Setup(state_dir(), config, args.mock))
     yield from sight.check_camera(camera, args.picture)
     yield sight.check_speed()
 

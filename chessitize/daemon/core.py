@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -14,7 +15,7 @@ from chessitize.errors import ChessitizeError
 from chessitize.journal.events import VERSION, Event
 from chessitize.journal.record import UNKNOWN_DATE, Cause, Record
 from chessitize.journal.shots import Shot
-from chessitize.journal.store import GameStore, next_id
+from chessitize.journal.store import GameStore, StoredGame, next_id
 from clock import timing
 from clock.keys import Side
 
@@ -38,7 +39,7 @@ class Core:
 
     def recover(self, store: GameStore, now: int) -> None:
         """Take up the newest stored game, paused. Alone here it reads the disk: call it first."""
-        newest = next(store.newest_first(), None)
+        newest = _newest_begun(store)
         self.state = State(newest.id if newest else None)
         try:
             if newest:
@@ -285,3 +286,14 @@ class Core:
 
     def _change(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)
+
+
+def _newest_begun(store: GameStore) -> StoredGame | None:
+    """A start that never reached the disk must neither be listed nor hide the game before it."""
+    for game in store.newest_first():
+        with suppress(ChessitizeError, OSError):
+            if game.holds_nothing():
+                game.delete()
+                continue
+        return game
+    return None

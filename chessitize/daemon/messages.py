@@ -1,9 +1,10 @@
 """What the loop and the worker process tell each other, and how it crosses the socket."""
 
+import operator
 import pickle
 import socket
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,24 +18,37 @@ from upload.game import Game
 
 
 class Link:
-    """One end of a socket pair that only the daemon and its own child hold."""
+    """One end of a socket pair that only the daemon and its own child hold.
+
+    A `Progress` crosses without the first moves, as far as they are those of the one before.
+    """
 
     def __init__(self, connection: socket.socket) -> None:
         self._connection = connection
         self._incoming = connection.makefile("rb")
         self._sending = threading.Lock()
+        self._sent = self._received = Progress()
 
     def send(self, message: object) -> None:
-        data = pickle.dumps(message)
         with self._sending:
-            self._connection.sendall(data)
+            kept = 0
+            if isinstance(message, Progress):
+                same = [*map(operator.is_, self._sent.moves, message.moves), False]
+                self._sent, kept = message, same.index(False)
+                message = replace(message, moves=message.moves[kept:], shots=message.shots[kept:])
+            self._connection.sendall(pickle.dumps((kept, message)))
 
     def receive(self) -> object:
         """Raises EOFError once the other end has gone or, past the timeout, fallen silent."""
         try:
-            return pickle.load(self._incoming)
+            kept, message = pickle.load(self._incoming)
         except (OSError, pickle.UnpicklingError) as error:
             raise EOFError from error
+        if isinstance(message, Progress):
+            moves, shots = self._received.moves[:kept], self._received.shots[:kept]
+            message = replace(message, moves=moves + message.moves, shots=shots + message.shots)
+            self._received = message
+        return message
 
     def close(self) -> None:
         self._incoming.close()
@@ -52,6 +66,8 @@ class Setup:
     pictures: Path | None = None
     avoid: frozenset[tuple[str, Shot]] = frozenset()
     """Pictures that keep killing the worker, to be taken as missed."""
+    unsaved: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By game, the final readings that an earlier worker could not store, nor their pictures."""
 
 
 @dataclass(frozen=True)
@@ -188,6 +204,8 @@ class Written:
     summary: Summary
     upload: Game
     skip: bool
+    unsaved: dict[str, Any] | None = None
+    """The final reading, if the disk has refused it."""
 
 
 @dataclass(frozen=True)

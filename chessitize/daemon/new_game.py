@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from chessitize.corners import parse_corners
 from chessitize.errors import UsageError
 from clock.control import TimeControl
 from clock.keys import Side
@@ -35,15 +36,13 @@ def parse_new_game(
     except ValueError as error:
         raise UsageError(str(error)) from None
     new = NewGame(control, white=_parse_name(white), black=_parse_name(black))
-    if fen is None and corners is None:
+    if corners is not None:
+        new = replace(new, corners=parse_corners(corners))
+    if fen is None:
         return new
     from chessitize import arguments  # It imports chess, which the clock's process seldom needs.
 
-    return replace(
-        new,
-        fen=None if fen is None else arguments.parse_fen(fen).fen(),
-        corners=None if corners is None else arguments.parse_corners(corners),
-    )
+    return replace(new, fen=arguments.parse_fen(fen).fen())
 
 
 def _parse_name(text: str) -> str:

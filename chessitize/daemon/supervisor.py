@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from chessitize.daemon import messages
 from chessitize.daemon.messages import Link
@@ -20,6 +21,7 @@ from chessitize.journal.shots import Shot
 WORKER = (sys.executable, "-P", "-m", "chessitize.daemon.worker")
 STARTING_SECONDS = 120.0
 SILENT_SECONDS = 15.0
+LONGEST_PAUSE = 10.0
 DEATHS_TO_AVOID_A_PICTURE = 3
 _LEAN = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
 _QUIET = {"OPENCV_LOG_LEVEL": "ERROR"}  # Or each try at an absent webcam adds two lines to the log.
@@ -34,6 +36,8 @@ class Supervisor:
         self._journals: dict[str, list[Event]] = {}
         """The current game, last, after any that the worker has not yet written up."""
         self._unsettled: set[str] = set()
+        self._unsaved: dict[str, dict[str, Any]] = {}
+        """The readings of games that are written up, but so far in the worker's memory alone."""
         self._scouting = False
         self._standing: dict[type, object] = {}
         self._outgoing: queue.SimpleQueue[object] = queue.SimpleQueue()
@@ -71,12 +75,13 @@ class Supervisor:
                     self._unsettled.add(game)
                 case messages.Forget(game):
                     self._journals.pop(game, None)
+                    self._unsaved.pop(game, None)
             self._outgoing.put(message)
 
     def _briefing(self) -> list[object]:
         avoid = {key for key, n in self._deaths.items() if key and n >= DEATHS_TO_AVOID_A_PICTURE}
         return [
-            replace(self._setup, avoid=frozenset(avoid)),
+            replace(self._setup, avoid=frozenset(avoid), unsaved=dict(self._unsaved)),
             *self._standing.values(),
             *(messages.Follow(game, tuple(events)) for game, events in self._journals.items()),
             *([messages.Scout()] if self._scouting else []),
@@ -93,8 +98,10 @@ class Supervisor:
                 cause = str(error)
             if not self._closing.is_set():
                 self._hear(messages.CameraNews("camera", "its process is starting again"))
+                self._hear(messages.DiskNews(None))  # The next worker tells only of its own.
                 self._hear(messages.Trouble(f"the camera's process stopped ({cause}); restarted"))
-            pause = 0.0 if time.monotonic() - began > 30 else min(10.0, max(0.1, pause * 2))
+            lasted = time.monotonic() - began > 30
+            pause = 0.0 if lasted else min(LONGEST_PAUSE, max(0.1, pause * 2))
 
     def _run_worker(self) -> int:
         ours, theirs = socket.socketpair()
@@ -128,7 +135,7 @@ class Supervisor:
         return outgoing
 
     def _listen(self, link: Link, connection: socket.socket) -> None:
-        picture = None
+        picture, waiting = None, set[str]()
         connection.settimeout(STARTING_SECONDS)
         with suppress(EOFError):
             while not self._closing.is_set():
@@ -138,17 +145,27 @@ class Supervisor:
                     case messages.Working(working_on):
                         picture = working_on
                     case messages.Written() as written:
-                        self._forget(written.summary.id)
+                        self._note_written(written.summary.id, written.unsaved)
                         self._hear(written)
+                        waiting |= {written.summary.id} if written.unsaved else set()
+                    case messages.DiskNews(trouble=None) as news:
+                        while waiting:
+                            self._note_written(waiting.pop(), None)
+                        self._hear(news)
                     case news:
                         self._hear(news)
         self._deaths[picture] += 1
 
-    def _forget(self, written: str) -> None:
-        """Games are written up in order, so this one and all before it are done with."""
+    def _note_written(self, written: str, unsaved: dict[str, Any] | None) -> None:
+        """Games are written up in order, so this one and all before it are done with once saved."""
         with self._lock:
+            if unsaved:
+                self._unsaved[written] = unsaved
+                return
+            self._unsaved.pop(written, None)
             self._unsettled.discard(written)
             games = list(self._journals)
             if written in games:
                 for game in games[: min(games.index(written) + 1, len(games) - 1)]:
-                    del self._journals[game]
+                    if game not in self._unsaved:
+                        del self._journals[game]

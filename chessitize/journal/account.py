@@ -30,7 +30,10 @@ class Account:
 
     @classmethod
     def load(cls, game: StoredGame) -> Account | None:
-        content = game.load("reading.json")
+        return cls.from_json(game.load("reading.json"))
+
+    @classmethod
+    def from_json(cls, content: dict[str, Any]) -> Account | None:
         try:
             shots = tuple(Shot(*shot) for shot in content["shots"])
             box = content["box"] and tuple(content["box"])
@@ -38,9 +41,12 @@ class Account:
         except (KeyError, TypeError, ValueError):
             return None
 
-    def save(self, game: StoredGame) -> None:
+    def to_json(self) -> dict[str, Any]:
         content = {"edition": self.edition, "shots": self.shots, "box": self.box}
-        game.save("reading.json", content | {"reading": _reading_json(self.reading)})
+        return content | {"reading": _reading_json(self.reading)}
+
+    def save(self, game: StoredGame) -> None:
+        game.save("reading.json", self.to_json())
 
     def outcome(self, record: Record) -> tuple[str, str]:
         """The result and the reason. Only a player's word outranks a mate on the board."""

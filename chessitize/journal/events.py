@@ -30,7 +30,7 @@ def parse_object(data: bytes) -> dict[str, Any] | None:
     return parsed if isinstance(parsed, dict) else None
 
 
-def refuse_newer(path: Path, content: dict[str, Any], known: int) -> None:
+def refuse_newer(path: Path | str, content: dict[str, Any], known: int) -> None:
     version = content.get("version")
     if isinstance(version, int) and version > known:
         raise NewerFormat(

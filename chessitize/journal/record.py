@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
@@ -18,6 +19,9 @@ from clock.timing import Clock
 RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
 UNKNOWN_DATE = "????.??.??"
 _MALFORMED = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
+_LARGEST, _MOST_MOVES = 2**53, 10_000
+_FEN = re.compile(r"([1-8pnbrqkPNBRQK/]+) [wb] (-|[KQ]{0,2}[kq]{0,2}) (-|[a-h][36]) [0-9]+ [0-9]+")
+_TAG_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_+#=:-]*")
 
 _T = TypeVar("_T")
 
@@ -87,7 +91,9 @@ class Record:
     @classmethod
     def _start(cls, event: Event) -> Record:
         at, fen, corners = _as(int, event["at"]), event.get("fen"), event.get("corners")
-        turn = fen is None or _as(str, fen).split()[1:2] != ["b"]
+        if fen is not None and not is_fen(fen):
+            raise ValueError(f"{fen!r} is not a position")
+        turn = fen is None or " w " in fen
         control = TimeControl.parse(event["time"])
         return cls(
             clock=Clock.start(control, at, turn=turn, freeze=bool(event.get("freeze"))),
@@ -152,6 +158,8 @@ class Record:
     def _time(self, kind: type[timing.Event], event: Event) -> Record:
         names = (each.name for each in fields(kind) if event.get(each.name) is not None)
         given: dict[str, Any] = {name: _as(int, event[name]) for name in names}
+        if max(given.get("white_moves", 0), given.get("black_moves", 0)) > _MOST_MOVES:
+            raise ValueError("the periods of so many moves would take for ever to count")
         clock = self.clock.apply(kind(**given))
         pressed = (_as(bool, event["color"]),) if kind is timing.Press else ()
         noted = self.flag_noted and clock.flag is not None
@@ -174,14 +182,34 @@ class Record:
         return replace(self, edition=self.edition + 1)._revised()
 
 
+def is_correction(event: Any) -> bool:
+    """Whether it is a well-formed fix or amendment."""
+    with suppress(*_MALFORMED):
+        Record._start({"at": 0, "time": "1"}).apply(event)
+        return event["kind"] in ("fix", "amend")
+    return False
+
+
+def is_fen(text: object) -> bool:
+    """Whether it has the form that `chess` writes, which the clock's process does not import."""
+    found = isinstance(text, str) and len(text) < 4000 and _FEN.fullmatch(text)
+    if not found or re.search("[1-8]{2}", found[1]):
+        return False
+    widths = [sum(int(c) if c.isdigit() else 1 for c in rank) for rank in found[1].split("/")]
+    return widths == [8] * 8
+
+
 def _as(kind: type[_T], value: Any) -> _T:
     if not isinstance(value, kind):
         raise TypeError(f"{value!r} is not {kind.__name__}")
+    if isinstance(value, int) and abs(value) > _LARGEST:
+        raise ValueError("that is no time or count")
     return value
 
 
 def _tags(event: Event) -> dict[str, str]:
-    return {name: _as(str, value) for name, value in event.get("tags", {}).items()}
+    tags = event.get("tags", {}).items()
+    return {name: _as(str, value) for name, value in tags if _TAG_NAME.fullmatch(name)}
 
 
 def _result(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""The games folder: listing, finding, deleting and pruning. Imports nothing heavy."""
+"""The games folder: listing, finding and deleting. Imports nothing heavy."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -43,6 +43,12 @@ class Summary:
         white, black = (record.tags.get(tag, "?") for tag in ("White", "Black"))
         date = record.tags.get("Date", UNKNOWN_DATE)
         return cls(game_id, state, white, black, date, revision=record.revision, **details)
+
+
+_SUMMARY_TYPES = [
+    (int, float) if isinstance(value, float) else type(value)
+    for value in vars(Summary("", "")).values()
+]
 
 
 @dataclass(frozen=True)
@@ -87,10 +93,7 @@ class StoredGame:
         return Summary.of(self.id, state, record, result=record.result)
 
     def written_summary(self) -> Summary | None:
-        try:
-            return Summary(**self.load("summary.json"))
-        except TypeError:
-            return None
+        return _parse_summary(self.load("summary.json"), self.id)
 
     def written_pgn(self) -> str | None:
         """The stored PGN, unless it is missing or was cut short."""
@@ -115,21 +118,17 @@ class StoredGame:
 
     def load(self, name: str) -> dict[str, Any]:
         """A derived JSON file, or nothing if it is missing or damaged."""
-        path = self.folder / name
-        try:
-            content = events.parse_object(path.read_bytes()) or {}
-        except FileNotFoundError:
-            return {}
-        events.refuse_newer(path, content, DERIVED_VERSION)
-        return {key: value for key, value in content.items() if key != "version"}
+        return _load(f"{self.folder}/{name}")
 
     def save(self, name: str, content: dict[str, Any]) -> None:
         self.load(name)  # Refuses a newer format.
         text = json.dumps({"version": DERIVED_VERSION, **content})
         files.replace(self.folder / name, text.encode())
 
-    def picture_bytes(self) -> int:
-        return sum(path.stat().st_size for path in self.pictures.glob("*.jpg"))
+    def holds_nothing(self) -> bool:
+        """As when the power failed before the start was saved: at most the first picture."""
+        names = {path.name for path in self.folder.rglob("[!.]*")}
+        return names <= {"journal.jsonl", "pictures", "000.jpg"} and not self.events()
 
     def delete(self) -> None:
         if self.summary().state == "in progress":
@@ -156,6 +155,16 @@ class GameStore:
     def newest_first(self) -> Iterator[StoredGame]:
         return map(self.game, reversed(self.ids()))
 
+    def summaries(self) -> Iterator[Summary]:
+        """Oldest first. Over thousands of games, pathlib would cost more than the reading."""
+        folder = str(self.folder)
+        for game_id in self.ids():
+            try:
+                summary = _parse_summary(_load(f"{folder}/{game_id}/summary.json"), game_id)
+            except (NewerFormat, OSError):
+                summary = None
+            yield summary or self.game(game_id).summary()
+
     def find(self, text: str) -> StoredGame:
         """By id, by number (12 for 000012-3fa9), or "last"."""
         ids = self.ids()
@@ -165,14 +174,25 @@ class GameStore:
             raise ChessitizeError(f"there is no game {text!r}; `chessitize games` lists the ids")
         return self.game(found[0])
 
-    def prune(self, budget_bytes: int, before: str, keep: Container[str]) -> None:
-        """Delete the oldest pictures of games before that id, unless kept or not yet read."""
-        for game in self.newest_first():
-            if game.pictures.is_dir():
-                budget_bytes -= game.picture_bytes()
-                spared = budget_bytes >= 0 or game.id >= before or game.id in keep
-                if not spared and game.summary().state == "finished":
-                    shutil.rmtree(game.pictures)
+
+def _load(path: str) -> dict[str, Any]:
+    try:
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            content = events.parse_object(file.read()) or {}
+    except FileNotFoundError:
+        return {}
+    events.refuse_newer(path, content, DERIVED_VERSION)
+    content.pop("version", None)
+    return content
+
+
+def _parse_summary(content: dict[str, Any], game_id: str) -> Summary | None:
+    content["id"] = game_id
+    try:
+        summary = Summary(**content)
+    except TypeError:
+        return None
+    return summary if all(map(isinstance, vars(summary).values(), _SUMMARY_TYPES)) else None
 
 
 def next_id(previous: str | None) -> str:

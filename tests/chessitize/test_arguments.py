@@ -1,8 +1,12 @@
 import numpy as np
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from chessitize.arguments import checked_corners, parse_corners, parse_fen, parse_result
 from chessitize.errors import UsageError
+from tests.fuzzing import JSON, SCALARS, mangled
+from vision.grid import Grid
 
 SQUARE = [[-2.5, 480], [480, 480], [480, 0], [0, 0]]
 
@@ -34,6 +38,29 @@ def test_corners_as_programs_pass_them():
 def test_bad_corners(text, cause):
     with pytest.raises(UsageError, match=cause):
         parse_corners(text)
+
+
+NEAR_A_LINE = st.sampled_from([0, 1e-9, 0.001, 240, 240.00001, 480, -100_000, 100_000])
+
+
+@given(
+    mangled("-2.5,480,480,480,480,0,0,0")
+    | JSON
+    | st.lists(SCALARS, min_size=8, max_size=8)
+    | st.integers(0, 3).flatmap(
+        lambda n: st.lists(NEAR_A_LINE, min_size=2, max_size=2).map(
+            lambda corner: [*SQUARE[:n], corner, *SQUARE[n + 1 :]]
+        )
+    )
+)
+@example([10**400] * 8)
+def test_any_corners_are_refused_or_make_a_grid(given):
+    try:
+        corners = parse_corners(given) if isinstance(given, str) else checked_corners(given)
+    except UsageError:
+        return
+    assert parse_corners(",".join(map(str, np.ravel(corners)))) == corners
+    assert np.allclose(Grid.from_corners(corners).corners, corners, atol=1)
 
 
 def test_castling_rights_that_a_position_cannot_have_are_dropped():

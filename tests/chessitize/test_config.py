@@ -3,8 +3,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from chessitize.config import Config, ConfigError, load_config
+from tests.fuzzing import mangled
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs" / "configuration.md"
 
@@ -47,6 +50,7 @@ def test_a_file_saved_on_windows_is_read(load):
         ("[[web]]\nport = 1", "write [web] on a line of its own"),
         ("[clock]\ntime = 5+3", "not valid TOML: Expected newline"),
         ("[web]".encode("utf-16"), "save it as UTF-8"),
+        pytest.param("web.port = " + "9" * 5000, "not valid TOML", id="endless number"),
         pytest.param("#" * 200_000, "over 100000 bytes", id="huge"),
     ],
 )
@@ -64,3 +68,30 @@ def test_the_manual_gives_every_key_with_its_default(load):
     assert documented == {f"[{name}]": list(keys) for name, keys in asdict(Config()).items()}
     lines = [line for name in rows for line in (name, *map(" = ".join, rows[name]))]
     assert load("\n".join(lines)) == Config()
+
+
+KEYS = [f"{name}.{key}" for name, keys in asdict(Config()).items() for key in keys]
+VALUES = [
+    "-1",
+    "0",
+    "1e999",
+    "9" * 5000,
+    "0x" + "f" * 5000,
+    "2027-01-14",
+    "[[1]]",
+    "{a = 1}",
+    "true",
+]
+TEXTS = ['""', '"\\u0000"', '"http://["', '"http://a:x"', '"\\n"', '"²"']
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.tuples(st.sampled_from(KEYS), st.sampled_from(VALUES + TEXTS)).map(" = ".join)
+    | mangled(b'[clock]\ntime = "5+3"\n[web]\nport = 80\n[lichess]\nurl = "http://a:1"\n')
+)
+def test_any_file_is_read_or_refused_by_name(load, content):
+    try:
+        assert isinstance(load(content), Config)
+    except ConfigError as refusal:
+        assert "c.toml" in str(refusal)

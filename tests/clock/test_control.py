@@ -1,10 +1,12 @@
-from contextlib import suppress
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from clock.control import MINUTE, PRESETS, Method, Period, TimeControl
+from clock.timing import Clock, Press
+from tests.fuzzing import mangled
 
 parse = TimeControl.parse
 
@@ -112,11 +114,21 @@ def test_any_times_round_trip(time, bonus, moves, data):
 
 
 TOKENS = ["5", "0", "40", ".", "+", "/", ",", ":", "d", "b", "x", "s", "h", "vs", "up", "hourglass"]
+NUMBERS = st.from_regex(r"[0-9]{0,3}\.?[0-9]{1,4}", fullmatch=True)
 
 
-@given(st.text() | st.lists(st.sampled_from(TOKENS), max_size=8).map("".join))
-def test_any_text_is_refused_or_round_trips(text):
-    control = None
-    with suppress(ValueError):
+@given(
+    st.text()
+    | st.lists(st.sampled_from(TOKENS) | NUMBERS, max_size=8).map("".join)
+    | st.sampled_from([str(preset) for preset in PRESETS]).flatmap(mangled)
+)
+def test_any_text_is_refused_or_round_trips_and_can_be_played(text):
+    try:
         control = parse(text)
-    assert control is None or parse(str(control)) == control
+    except ValueError as refusal:
+        assert "is not a time control: " in str(refusal)
+        return
+    assert parse(str(control)) == control
+    assert all(re.fullmatch(r"[-?*0-9/+:d]+", tag) for tag in control.pgn_tags().values())
+    clock = Clock.start(control, 0).apply(Press(1, True)).apply(Press(7000, False))
+    assert min(clock.at(10**9).ms(True), clock.at(10**9).ms(False)) >= 0

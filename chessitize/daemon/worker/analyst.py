@@ -3,8 +3,10 @@
 import queue
 import threading
 import time
+import traceback
 from collections import deque
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -20,6 +22,7 @@ from chessitize.errors import ChessitizeError
 from chessitize.journal import review
 from chessitize.journal.account import Account
 from chessitize.journal.album import Album
+from chessitize.journal.pruning import Pruner
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot, playing_order
 from chessitize.journal.store import GameStore, StoredGame
@@ -29,6 +32,8 @@ from clock.view import Board
 from vision.locating import describe_misplaced
 
 REPORT_SECONDS = 0.25
+LIVE_SECONDS, SHORT_GAME = 2.0, 40
+"""Past so many pictures, the whole PGN is made for a broadcast no oftener than it is pushed."""
 MAX_LOOKS_A_MOVE = 40
 
 
@@ -51,12 +56,14 @@ class Analyst:
         self.plan = messages.Plan()
         self._setup, self._send, self._eyes = setup, send, eyes
         self._store = GameStore(setup.state)
+        self._pruner = Pruner(self._store)
         self._tasks: queue.Queue[Callable[[], object]] = queue.Queue()
         self._chores: deque[Callable[[], object]] = deque()
         self._reader_lock = threading.Lock()
         self._job: Job | None = None
         self._board = messages.BoardNews()
         self._news_since: float | None = None
+        self._owes_live, self._live_at = False, -LIVE_SECONDS
 
     def post(self, task: Callable[..., object], *arguments: object) -> None:
         self._tasks.put(partial(task, *arguments))
@@ -84,7 +91,7 @@ class Analyst:
             self._attempt(task)
         if self._job and not self._job.unread and self._job.record.end:
             self._attempt(partial(self._write_up, self._job))
-        self._report()
+        self._attempt(self._report)
         self.saver.retry()
         return task is not None
 
@@ -103,6 +110,9 @@ class Analyst:
             self._send(messages.Trouble(describe(error)))
         except ChessitizeError as error:
             self._send(messages.Trouble(str(error)))
+        except Exception as error:  # A new worker would meet it again, and read no later game.
+            traceback.print_exc()
+            self._send(messages.Trouble(f"a fault in chessitize ({error!r}); please report it"))
 
     def _read(self, job: Job) -> None:
         with self._reader_lock:
@@ -119,13 +129,20 @@ class Analyst:
 
     def _note_news(self) -> None:
         self._news_since = self._news_since or time.monotonic()
+        self._owes_live = self._setup.config.broadcast.enabled
 
     def _report(self) -> None:
-        if self._job and self._news_since:
-            busy = self._job.unread or self.waiting
-            if not busy or time.monotonic() - self._news_since > REPORT_SECONDS:
-                self._send(self._job.progress(live=self._setup.config.broadcast.enabled))
-                self._news_since = None
+        job, now = self._job, time.monotonic()
+        if job is None:
+            return
+        is_due = len(job.shots) <= SHORT_GAME or now - self._live_at >= LIVE_SECONDS
+        live = self._owes_live and is_due
+        busy = (job.unread or self.waiting) and now - (self._news_since or 0) <= REPORT_SECONDS
+        if (self._news_since or live) and not busy:
+            self._news_since = None
+            if live:
+                self._owes_live, self._live_at = False, now
+            self._send(job.progress(live=live))
 
     def _tell_board(self, trouble: BoardError | None, white_side: Side | None = None) -> None:
         advice = str(trouble) if trouble else None
@@ -140,7 +157,9 @@ class Analyst:
     ) -> Job:
         job = Job(game, record, album, shots, self._eyes, self._send)
         job.avoid = {shot for game_id, shot in self._setup.avoid if game_id == game.id}
-        job.final = Account.load(game) if record.end else None
+        if record.end:
+            rescued = Account.from_json(self._setup.unsaved.pop(game.id, {}))
+            job.final = rescued or Account.load(game)
         return job
 
     def follow(
@@ -234,7 +253,7 @@ class Analyst:
 
     def prune(self, before: str, keep: Collection[str]) -> None:
         budget = self._setup.config.storage.pictures_mb * 1_000_000
-        self._chores.append(partial(self._store.prune, budget, before, keep))
+        self._chores.append(partial(self._pruner.prune, budget, before, keep))
 
     def _write_up(self, job: Job) -> None:
         game, record = job.game, job.record
@@ -249,6 +268,7 @@ class Analyst:
             self.saver.attempt(game.id, partial(review.write_up, game, record, account))
         if job is self._job:
             self._send(job.progress(live=False))
-        self._send(job.written_up(account))
+        unsaved = account.to_json() if self.saver.holds(game.id) else None
+        self._send(replace(job.written_up(account), unsaved=unsaved))
         if account.box and self._setup.config.storage.crop:
             self._chores.extend(partial(job.album.crop, s, account.box) for s in account.shots)

@@ -1,5 +1,6 @@
 """The mock cameras, which show a position for each press."""
 
+import sys
 from abc import ABC, abstractmethod
 from functools import lru_cache
 from pathlib import Path
@@ -87,4 +88,13 @@ class RenderedCamera(StagedCamera):
 def choose_camera(setup: Setup) -> Camera:
     if setup.pictures:
         return FolderCamera(setup.pictures)
-    return RenderedCamera() if setup.mock else open_camera(setup.config.camera)
+    if setup.mock:
+        return RenderedCamera()
+    prefer_picamera2s_libraries()
+    return open_camera(setup.config.camera)
+
+
+def prefer_picamera2s_libraries() -> None:
+    """Those of apt's that pip's would hide, which systemd/make-venv.sh links in this folder."""
+    if (links := Path(sys.prefix, "camera")).is_dir():
+        sys.path.insert(0, str(links))

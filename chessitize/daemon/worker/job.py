@@ -3,14 +3,13 @@
 import traceback
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from typing import Any
 
 import chess
 import numpy as np
 
 from chessitize import reader
 from chessitize.daemon import messages
-from chessitize.game import ReadMove
+from chessitize.daemon.worker.move_list import MoveList
 from chessitize.journal import review
 from chessitize.journal.account import Account, is_sure_of_ending
 from chessitize.journal.album import Album
@@ -18,7 +17,7 @@ from chessitize.journal.record import Record
 from chessitize.journal.replay import MakeReader, Replay
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import StoredGame
-from tracker.reading import Ply, Reading
+from tracker.reading import Reading
 
 MAX_FAULTS = 3
 
@@ -27,11 +26,6 @@ MAX_FAULTS = 3
 class Eyes:
     make_reader: MakeReader = reader.GameReader
     locate: Callable[[np.ndarray], np.ndarray] = reader.locate
-
-
-def _describe(ply: Ply, shot: Shot) -> dict[str, Any]:
-    move = ReadMove(ply.move, ply.san, ply.confidence, ply.doubtful, shot.press, ply.alternatives)
-    return move.as_dict()
 
 
 class Job:
@@ -55,6 +49,7 @@ class Job:
         self.replay: Replay | None = None
         self._eyes, self._send = eyes, send
         self._latest = Account(Reading(record.fen or chess.STARTING_FEN), ())
+        self._listed = MoveList(self._latest.reading.fen)
         self._faults = 0
 
     @property
@@ -117,14 +112,15 @@ class Job:
         account = self.final if self.final and self.concluded and not played_on else self._latest
         reading, unread = account.reading, self.unread
         broadcast = live and not self.record.end and not self.record.skip_upload
+        self._listed.update(account)
         return messages.Progress(
             game=self.game.id,
             edition=self.record.edition,
             press=max(0, unread[0].press - (not unread[0].look)) if unread else self._last_press(),
             taken_at=self.taken_at,
-            moves=[_describe(ply, account.shots[ply.picture]) for ply in reading.plies],
-            shots=tuple(account.shots[ply.picture] for ply in reading.plies),
-            fen=reading.board().fen(),
+            moves=self._listed.moves,
+            shots=tuple(self._listed.shots),
+            fen=self._listed.board.fen(),
             confidence=reading.confidence,
             problem=reading.problem,
             ending=reading.ending and reading.ending.value,

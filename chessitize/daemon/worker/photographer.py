@@ -28,6 +28,7 @@ HOLD_MS = 1500
 RESTLESS_SCOUT_MS = 4000  # In a busy room the view is never still.
 HAND_WAIT_SECONDS = 0.8
 MAX_WAITING_LOOKS = 8
+LOST_CAMERA_MS = 10_000
 
 
 def differ(one: np.ndarray | None, other: np.ndarray, corners: np.ndarray | None) -> bool:
@@ -60,6 +61,18 @@ class Photographer:
         self._scouted_at = -RESTLESS_SCOUT_MS
         self._looked_at = 0
         self._news: messages.CameraNews | None = None
+        self._camera_has_worked = False
+        self._failing: tuple[int, int] | None = None
+        """When the camera first and last failed, since its last picture."""
+
+    @property
+    def needs_new_process(self) -> bool:
+        """A call that never returns keeps the device from being opened again in this one.
+
+        A camera that has not worked here is absent instead, and unsaved pictures would be lost.
+        """
+        lost = self._failing is not None and self._failing[1] - self._failing[0] >= LOST_CAMERA_MS
+        return lost and self._camera_has_worked and not self._analyst.saver.trouble
 
     def step(self) -> None:
         try:
@@ -112,6 +125,8 @@ class Photographer:
         while self._held and self._now() - self._held[0][1] >= HOLD_MS:
             self._release_look()
         if self._record and self._record.end:
+            if self._failing:  # Or its trouble would be shown until the next game.
+                self._capture(self._record.presses)
             return
         before, frame = self._last_frame, self._capture(self._record.presses if self._record else 0)
         corners, waiting = self._analyst.corners, self._analyst.waiting
@@ -213,8 +228,10 @@ class Photographer:
             self._staged.stage(press, (self._record or self._analyst.plan).fen)
         try:
             self._last_frame, trouble = self._camera.capture(after_ns), None
+            self._camera_has_worked, self._failing = not self._staged, None
         except CameraError as error:
             self._last_frame, trouble = None, str(error)
+            self._failing = self._failing[0] if self._failing else self._now(), self._now()
         news = messages.CameraNews(self._camera.name or "camera", trouble)
         if news != self._news:
             self._news = news

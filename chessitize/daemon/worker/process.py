@@ -15,6 +15,7 @@ from chessitize.daemon.worker.analyst import Analyst
 from chessitize.daemon.worker.cameras import choose_camera
 from chessitize.daemon.worker.job import Eyes
 from chessitize.daemon.worker.photographer import Photographer
+from vision.cameras.camera import Camera
 
 CAMERA_HANG_SECONDS = 15
 READER_HANG_SECONDS = 300
@@ -45,14 +46,14 @@ class _Thread(threading.Thread):
             os._exit(1)
 
 
-def main(eyes: Eyes | None = None) -> None:
+def main(eyes: Eyes | None = None, camera: Camera | None = None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the daemon, which then ends us.
     link = messages.Link(socket.socket(fileno=sys.stdin.fileno()))
     with suppress(EOFError):
         setup = link.receive()
         assert isinstance(setup, messages.Setup)
         analyst = Analyst(setup, link.send, eyes or Eyes())
-        photographer = Photographer(setup, choose_camera(setup), analyst, link.send)
+        photographer = Photographer(setup, camera or choose_camera(setup), analyst, link.send)
         camera_limit = CAMERA_HANG_SECONDS + 6 * setup.config.camera.timeout
         threads = (
             _Thread(photographer.step, camera_limit),
@@ -60,6 +61,9 @@ def main(eyes: Eyes | None = None) -> None:
         )
 
         def beat() -> None:
+            if photographer.needs_new_process:
+                print("chessitize: the camera has stopped answering", file=sys.stderr, flush=True)
+                os._exit(1)
             if not any(thread.hangs for thread in threads):
                 link.send(messages.Alive())
             time.sleep(1)

@@ -13,9 +13,9 @@ RETRY_SECONDS = 2.0
 
 class Saver:
     def __init__(self, send: Callable[[object], None]) -> None:
+        self.trouble: str | None = None
         self._send = send
         self._refused: dict[Hashable, Callable[[], object]] = {}
-        self._trouble: str | None = None
         self._retry_at = 0.0
         self._lock = threading.Lock()
 
@@ -33,10 +33,13 @@ class Saver:
                 self._refused[key] = write
             else:
                 self._refused.pop(key, None)
-            trouble = trouble or (self._trouble if self._refused else None)
-            if trouble != self._trouble:
-                self._trouble = trouble
+            trouble = trouble or (self.trouble if self._refused else None)
+            if trouble != self.trouble:
+                self.trouble = trouble
                 self._send(messages.DiskNews(trouble))
+
+    def holds(self, key: Hashable) -> bool:
+        return key in self._refused
 
     def retry(self) -> None:
         if time.monotonic() >= self._retry_at:

@@ -8,11 +8,13 @@ import time
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
+from chessitize.corners import checked_corners
 from chessitize.daemon import messages, referee
 from chessitize.daemon.new_game import parse_new_game
 from chessitize.daemon.system import now_ms
 from chessitize.errors import ChessitizeError, UsageError
 from chessitize.journal.events import Event
+from chessitize.journal.record import is_correction, is_fen
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import GameStore
 from chessitize.journal.times import pair_presses
@@ -31,7 +33,7 @@ Answer = dict[str, Any]
 
 
 class PageDesk:
-    """The page has checked its visitor's input. Both ends always come from one release."""
+    """The page has explained its visitor's mistakes. What gets past it must still do no harm."""
 
     def __init__(self, daemon: Daemon) -> None:
         self._daemon, self._core = daemon, daemon.core
@@ -41,7 +43,15 @@ class PageDesk:
         method = getattr(self, f"ask_{request.get('ask')}", None)
         if method is None:
             raise UsageError("that is not one of the page's requests")
-        return method(**request.get("with", {})) or {}
+        arguments = request.get("with", {})
+        wanted = method.__annotations__.keys() - {"return"}
+        if not isinstance(arguments, dict) or arguments.keys() != wanted:
+            raise UsageError(f"that request takes {', '.join(sorted(wanted)) or 'no arguments'}")
+        for name, value in arguments.items():
+            may_be_none = value is None and method.__annotations__[name].endswith("| None")
+            if not (may_be_none or _is_usable(name, value)):
+                raise UsageError(f"that request cannot use this {name}")
+        return method(**arguments) or {}
 
     def ask_live(self) -> Answer:
         """Small, since it is asked ten times a second."""
@@ -124,7 +134,8 @@ class PageDesk:
         self._daemon.loop.call(choose)
 
     def ask_corners(self, corners: list[list[float]] | None) -> None:
-        self._daemon.loop.call(lambda: self._plan(corners=corners))
+        checked = None if corners is None else checked_corners(corners)
+        self._daemon.loop.call(lambda: self._plan(corners=checked))
 
     def _plan(self, **changes: Any) -> None:
         if self._core.state.in_play:
@@ -193,6 +204,14 @@ class PageDesk:
         if self._daemon.page.wifi is None:
             raise ChessitizeError("This computer's networks are not the clock's to change.")
         return self._daemon.page.wifi
+
+
+def _is_usable(name: str, value: object) -> bool:
+    if name == "fen":
+        return is_fen(value)
+    if name == "event":
+        return is_correction(value)
+    return isinstance(value, {"ply": int, "corners": list}.get(name, str))
 
 
 def _text(data: bytes) -> str:

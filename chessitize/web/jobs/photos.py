@@ -18,6 +18,7 @@ from chessitize.web.batches import Batch
 from chessitize.web.helper import report
 from chessitize.web.site import Site
 from vision.pictures import PictureError, load_picture, reduction_for
+from vision.pyramid import Pyramid
 
 PREVIEW_SIDE = 720
 
@@ -48,10 +49,10 @@ class _Frames:
         self._folder = batch.previews
         self._readers: dict[GameReader, dict[int, str]] = {}
 
-    def keep(self, name: str, number: int, picture: np.ndarray, reader: GameReader) -> None:
+    def keep(self, name: str, number: int, picture: Pyramid, reader: GameReader) -> None:
         names = self._readers.setdefault(reader, {})
         names[number] = f"frame-{len(self._readers)}-{number}.jpg"
-        _save_preview(self._folder / names[number], picture)
+        _save_preview(self._folder / names[number], picture.full)
 
     def names(self, numbers: list[int]) -> list[str]:
         """The first game's first frame, and then these."""

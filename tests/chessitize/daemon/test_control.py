@@ -2,9 +2,12 @@ import json
 import socket
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from chessitize.daemon import client
 from tests.chessitize.live import toy_daemon
+from tests.fuzzing import mangled, spoilt
 
 NONSENSE = [
     b"",
@@ -27,6 +30,11 @@ NONSENSE = [
             {"command": "new", "time": "soon"},
             {"command": "new", "white": "x" * 101},
             {"command": "date", "unix_time": "12"},
+            {"command": "page", "ask": "live", "with": []},
+            {"command": "page", "ask": "pair", "with": {}},
+            {"command": "page", "ask": "pose", "with": {"fen": "8/8 w - - 0 1"}},
+            {"command": "page", "ask": "corners", "with": {"corners": [1]}},
+            {"command": "page", "ask": "correct", "with": {"game": "1", "event": {"kind": "fix"}}},
         )
     ),
 ]
@@ -52,3 +60,48 @@ def test_nonsense_is_wrong_usage_and_a_silent_caller_holds_up_nobody(connect):
                 assert json.loads(replies.readline())["usage"], line[:50]
         status = client.request("status")
     assert (status["state"], status["error"]) == ("idle", None)
+
+
+FEN = "4k3/8/8/8/8/8/8/4K2R w K - 0 1"
+REQUESTS = [
+    {"command": "new", "time": "5+3", "white": "Ann", "fen": FEN, "corners": "0,99,99,99,99,0,0,0"},
+    {"command": "press", "color": "white"},
+    {"command": "button", "key": "left"},
+    {"command": "end", "result": "1-0"},
+    {"command": "forget", "game": "000001-abcd"},
+    {"command": "date", "unix_time": "1800000000"},
+    {"command": "page", "ask": "live", "with": {}},
+    {
+        "command": "page",
+        "ask": "choose",
+        "with": {"time": "5", "white": "", "black": "", "fen": FEN},
+    },
+    {
+        "command": "page",
+        "ask": "corners",
+        "with": {"corners": [[0, 99], [99, 99], [99, 0], [0, 0]]},
+    },
+    {"command": "page", "ask": "rewind", "with": {"ply": 0, "fen": FEN}},
+    {"command": "page", "ask": "pair", "with": {"code": "123456"}},
+    {
+        "command": "page",
+        "ask": "correct",
+        "with": {"game": "last", "event": {"kind": "fix", "ply": 0, "move": "e2e4"}},
+    },
+]
+
+
+def spoilt_lines(request):
+    as_lines = spoilt(request).map(lambda each: json.dumps(each).encode())
+    return as_lines | as_lines | mangled(json.dumps(request).encode())
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.sampled_from(REQUESTS).flatmap(spoilt_lines))
+def test_any_request_is_done_or_refused_and_the_next_game_is_unharmed(connect, line):
+    with connect() as connection, connection.makefile("rb") as replies:
+        connection.sendall(line + b"\n")
+        assert "the daemon failed" not in json.loads(replies.readline()).get("error", "")
+    if client.request("status")["state"] not in ("running", "paused"):
+        client.request("new")
+    assert client.request("end", result="*")["error"] is None

@@ -2,6 +2,7 @@ import chess
 import pytest
 from chess import BLACK, WHITE
 
+from chessitize.daemon.worker import analyst
 from chessitize.errors import ChessitizeError
 from chessitize.journal.record import Cause
 from clock import timing
@@ -246,6 +247,18 @@ def test_the_broadcast_gets_each_move_unless_the_upload_is_skipped(tmp_path):
     assert rig.state.progress.live is None
     rig.end("1-0")
     assert rig.written[-1].skip
+
+
+def test_a_long_games_broadcast_is_made_no_oftener_than_it_is_pushed(tmp_path, monkeypatch):
+    monkeypatch.setattr(analyst, "SHORT_GAME", 3)
+    monkeypatch.setattr(analyst, "LIVE_SECONDS", 1e6)
+    rig = Rig(tmp_path, broadcast=BroadcastSettings(enabled=True))
+    rig.start()
+    rig.play(OPENING[:4])
+    assert (rig.moves, rig.state.progress.live) == (OPENING[:4], None)
+    monkeypatch.setattr(analyst, "LIVE_SECONDS", 0)
+    rig.settle()
+    assert sans(read_pgn(rig.state.progress.live.pgn)) == OPENING[:4]
 
 
 def test_a_finished_game_is_shown_after_a_restart_but_not_after_a_reboot(rig):

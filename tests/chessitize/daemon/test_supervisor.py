@@ -1,11 +1,16 @@
 import os
+import resource
 import signal
+
+import pytest
 
 from chessitize.config import Config
 from chessitize.daemon import supervisor
 from chessitize.daemon.service import Daemon
+from chessitize.journal.store import GameStore
 from tests.chessitize import toy
 from tests.chessitize.live import press_on, read_moves, status_when, toy_daemon, wait_for
+from tests.chessitize.rig import read_pgn, sans
 from tests.chessitize.toy import OPENING
 from vision.cameras.settings import CameraSettings
 
@@ -47,3 +52,23 @@ def test_a_picture_that_keeps_killing_the_worker_is_passed_over(tmp_path, state)
         daemon.desk.new()
         press_on(daemon, 4)
         assert read_moves(status_when(daemon, backlog=0)) == OPENING[:4]
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="limits another process's files")
+def test_games_read_while_the_disk_was_full_outlive_the_worker(state, opening_pictures):
+    with toy_daemon(state, opening_pictures) as daemon:
+        status_when(daemon, board="ready")
+        resource.prlimit(daemon.supervisor.pid, resource.RLIMIT_FSIZE, (0, 0))
+        for plies in (3, 2):
+            daemon.desk.new()
+            press_on(daemon, plies)
+            daemon.desk.end("1-0")
+        wait_for(lambda: not daemon.core.state.unsent)
+        games = list(GameStore(state).newest_first())
+        assert [game.written_pgn() for game in games] == [None, None]
+        for picture in list(opening_pictures.iterdir())[1:]:
+            picture.unlink()  # A real camera cannot take them again.
+        os.kill(daemon.supervisor.pid, signal.SIGKILL)
+        wait_for(lambda: all(game.written_pgn() for game in games))
+        assert daemon.errands.disk_trouble() is None
+    assert [sans(read_pgn(game.written_pgn())) for game in games] == [OPENING[:2], OPENING[:3]]

@@ -1,7 +1,10 @@
+import os
+
 import pytest
 
 from chessitize.errors import ChessitizeError
 from chessitize.journal.events import NewerFormat
+from chessitize.journal.pruning import Pruner
 from chessitize.journal.store import GameStore, StoredGame, Summary, next_id
 from tests.chessitize.rig import Rig
 
@@ -47,15 +50,46 @@ def test_an_event_after_a_torn_line_is_read(store):
 
 def test_pruning_takes_the_oldest_pictures_that_are_read_and_not_kept(store):
     store.find("2").retract_summary()
-    store.prune(350, before=store.ids()[-1], keep={store.find("5").id})
+    Pruner(store).prune(350, before=store.ids()[-1], keep={store.find("5").id})
     kept = [int(game.id[:6]) for game in store.newest_first() if game.pictures.exists()]
     assert kept == [12, 11, 10, 5, 2]
     assert all(game.written_pgn() for game in store.newest_first())
 
 
 def test_pruning_that_comes_late_spares_the_games_played_since(store):
-    store.prune(0, before=store.find("11").id, keep=())
+    Pruner(store).prune(0, before=store.find("11").id, keep=())
     assert [int(game.id[:6]) for game in store.newest_first() if game.pictures.exists()] == [12, 11]
+
+
+def test_pruning_again_measures_only_the_games_that_have_changed(store, monkeypatch):
+    for game in store.newest_first():
+        os.utime(game.pictures, (0, 0))
+    pruner, newest, measured = Pruner(store), store.ids()[-1], []
+    pruner.prune(1200, newest, keep=())
+    (store.find("9").pictures / "001.jpg").write_bytes(bytes(200))
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", lambda at, real=os.scandir: measured.append(at) or real(at))
+        pruner.prune(1400, newest, keep=())
+    assert measured == [str(store.find("9").pictures)]
+    pruner.prune(1200, newest, keep=())
+    assert [int(game.id[:6]) for game in store.newest_first() if not game.pictures.exists()] == [
+        2,
+        1,
+    ]
+
+
+@pytest.mark.parametrize("journal", [None, b"", b'{"version":1,"kind":"sta'])
+def test_a_start_that_never_reached_the_disk_hides_no_game(rig, state, journal):
+    rig.start()
+    rig.play(["e4"])
+    unbegun = rig.store.game(next_id(rig.game.id))
+    unbegun.pictures.mkdir(parents=True)
+    (unbegun.pictures / "000.jpg").touch()
+    if journal is not None:
+        (unbegun.folder / "journal.jsonl").write_bytes(journal)
+    again = Rig(state, board=rig.board)
+    assert (again.state.phase, again.moves, again.state.error) == ("paused", ("e4",), None)
+    assert rig.store.ids() == [rig.game.id]
 
 
 def test_only_a_game_in_progress_cannot_be_deleted(store):

@@ -77,3 +77,15 @@ def test_an_earlier_game_that_was_never_written_up_is_settled_from_the_disk(rig)
     again.photographer.inbox.put(messages.Settle(first.id))
     again.settle()
     assert (first.summary().plies, again.written[0].upload.pgn) == (3, first.written_pgn())
+
+
+def test_a_fault_in_writing_up_one_game_stops_no_later_one(rig, monkeypatch):
+    rig.start()
+    with monkeypatch.context() as patch:
+        patch.setattr("chessitize.journal.account.write_pgn", lambda *_: 1 / 0)
+        rig.end("1-0")
+    assert "ZeroDivisionError" in rig.state.error
+    rig.start()
+    rig.play(["e4"])
+    rig.end("0-1")
+    assert rig.pgn.next().san() == "e4"

@@ -1,6 +1,11 @@
+import sys
+from importlib.machinery import PathFinder
+
 import pytest
 
-from chessitize.daemon.worker.cameras import FolderCamera
+from chessitize.config import Config
+from chessitize.daemon.messages import Setup
+from chessitize.daemon.worker.cameras import FolderCamera, choose_camera
 from tests.chessitize import toy
 from tests.chessitize.toy import OPENING
 from vision.cameras.camera import CameraError
@@ -17,3 +22,12 @@ def test_an_unreadable_picture_is_a_camera_fault_that_names_it(opening_pictures)
     (opening_pictures / "000.png").write_bytes(b"not a picture")
     with pytest.raises(CameraError, match=r"000\.png"):
         FolderCamera(opening_pictures).capture()
+
+
+def test_the_real_camera_gets_the_libraries_that_the_installer_linked(tmp_path, monkeypatch):
+    (tmp_path / "camera").mkdir()
+    (tmp_path / "camera" / "av.py").touch()
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    choose_camera(Setup(tmp_path, Config()))
+    assert PathFinder.find_spec("av").origin == str(tmp_path / "camera" / "av.py")

@@ -3,7 +3,10 @@ import cv2
 import pytest
 from chess import BLACK, WHITE
 
+from chessitize.config import Config
+from chessitize.daemon.messages import Setup
 from chessitize.daemon.new_game import NewGame
+from chessitize.daemon.worker.photographer import Photographer
 from chessitize.journal.album import Album
 from chessitize.journal.record import Cause
 from chessitize.journal.shots import Shot
@@ -41,6 +44,33 @@ def test_the_end_takes_a_picture_of_the_last_move(rig, cause):
     rig.end("1/2-1/2", cause)
     assert sans(rig.pgn) == OPENING[:3]
     assert rig.camera.calls == ["settle", "unlock"]
+
+
+def test_only_a_camera_that_worked_and_has_long_failed_calls_for_a_new_process(rig, state):
+    rig.start()
+    rig.camera.frame = None
+    rig.wait(5)
+    assert not rig.photographer.needs_new_process
+    rig.wait(6)
+    assert rig.photographer.needs_new_process
+    rig.analyst.saver.trouble = "the disk is full"
+    assert not rig.photographer.needs_new_process
+    absent = Photographer(Setup(state, Config()), rig.camera, rig.analyst, id, lambda: rig.now)
+    rig.analyst.saver.trouble = None
+    for _ in range(2):
+        absent.look()
+        rig.now += 60_000
+    assert not absent.needs_new_process
+
+
+def test_a_camera_that_failed_at_the_end_of_a_game_is_seen_to_come_back(rig):
+    rig.start()
+    rig.camera.frame = None
+    rig.end("1-0")
+    assert rig.state.camera.trouble
+    rig.show(chess.Board())
+    rig.wait(1)
+    assert rig.state.camera.trouble is None
 
 
 def test_a_move_that_is_pressed_in_time_costs_one_picture(rig):
