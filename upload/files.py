@@ -14,15 +14,16 @@ from upload.errors import DamagedFile, UploadError
 VERSION = 1
 
 
-def read_json(path: Path) -> dict[str, Any] | None:
+def read_json(path: Path | str) -> dict[str, Any] | None:
     """The file's fields, or None if there is no such file."""
     try:
-        fields = json.loads(path.read_bytes())
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            fields = json.loads(file.read())
         version = fields.pop("version")
         newer = version > VERSION
     except (FileNotFoundError, NotADirectoryError):
         return None
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise DamagedFile(f"{path} is damaged.") from error
     if newer:
         raise UploadError(f"{path} was written by a newer chessitize. Upgrade to use it.")

@@ -12,7 +12,7 @@ from upload.errors import DamagedFile, Limited
 
 MINUTE = 60.0
 LONGEST_PAUSE = 3600.0
-_SPREAD = 15.0  # Clocks that share an address must not all come back in the same second.
+SPREAD = 15.0  # Clocks that share an address must not all come back in the same second.
 
 
 class Gate:
@@ -58,7 +58,7 @@ class Gate:
         """Call within `request`, after a 429. Some limits last longer, so repeated pauses grow."""
         length = max(MINUTE * 2 ** min(self._in_a_row // 2, 3), min(asked, LONGEST_PAUSE))
         self._in_a_row += 1
-        self._begin(length + self._rng.uniform(1, _SPREAD))
+        self._begin(length + self._rng.uniform(1, SPREAD))
 
     def _renew(self) -> None:
         until, length = self._stored()

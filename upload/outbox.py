@@ -6,11 +6,12 @@ at any point leaves the newest record in force. The sender looks only at `waitin
 
 import os
 import re
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, TypeVar, cast
 
 from upload import files
 from upload.errors import DamagedFile, UploadError
@@ -20,6 +21,9 @@ State = Literal["waiting", "held", "skipped", "private", "sent", "kept"]
 Folder = Literal["waiting", "held", "done"]
 _FOLDERS: tuple[Folder, ...] = ("waiting", "held", "done")
 _ID = re.compile(r"[A-Za-z0-9][\w.-]{0,99}")
+_SETTLING_NS = 2_500_000_000
+
+_T = TypeVar("_T")
 
 
 @dataclass
@@ -61,6 +65,7 @@ class Outbox:
     def __init__(self, state_dir: Path) -> None:
         self.folder = state_dir / "outbox"
         self._lock_file = self.folder / "records.lock"
+        self._known: dict[tuple[str, Folder], tuple[int | None, object]] = {}
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -68,21 +73,26 @@ class Outbox:
         with files.locked(self._lock_file):
             yield
 
-    def get(self, game_id: str) -> Entry | None:
+    def get(self, game_id: str, likely: Folder = "waiting") -> Entry | None:
+        """Give `likely` only from `places`, or an outdated record may be found first."""
+        _check_id(game_id)
         # Twice, because without the lock a record can move to a folder already looked in.
-        for folder in _FOLDERS * 2:
-            path = self._path(folder, game_id)
+        for folder in (likely, *_FOLDERS[likely == "waiting" :], *_FOLDERS):
             try:
-                if (fields := files.read_json(path)) is not None:
-                    deliveries = {k: Delivery(**v) for k, v in fields.pop("deliveries").items()}
-                    game = Game(**fields.pop("game"))
-                    return Entry(game, deliveries=deliveries, folder=folder, **fields)
+                if (
+                    fields := files.read_json(f"{self.folder}/{folder}/{game_id}.json")
+                ) is not None:
+                    return _parse_entry(fields, game_id, folder)
             except (DamagedFile, KeyError, TypeError, AttributeError) as error:
                 raise DamagedFile(
                     f"The outbox's record of game {game_id} is damaged. "
                     f"`chessitize games send {game_id}` makes a new one."
                 ) from error
         return None
+
+    def places(self) -> dict[str, Folder]:
+        """The folder of each game's record."""
+        return {game_id: folder for folder in _FOLDERS[::-1] for game_id in self.ids(folder)}
 
     def put(self, entry: Entry) -> None:
         fields = asdict(entry)
@@ -99,30 +109,64 @@ class Outbox:
             self._path(folder, game_id).unlink(missing_ok=True)
 
     def versions(self, folder: Folder) -> dict[str, tuple[int, ...]]:
-        """For each game in the folder, a value that changes when its record does.
+        """For each game in the folder, a value that changes when its record does."""
+        return self._remembered(self._versions, folder)
 
-        The sender asks twice a second, and pathlib would make that several times dearer.
-        """
+    def ids(self, folder: Folder) -> list[str]:
+        """Oldest first. Do not change the list."""
+        return self._remembered(self._ids, folder)
+
+    def _versions(self, folder: Folder) -> dict[str, tuple[int, ...]]:
         found: dict[str, tuple[int, ...]] = {}
-        for game_id in self.ids(folder):
+        for game_id in self._ids(folder):
             with suppress(FileNotFoundError):
                 stat = os.stat(f"{self.folder}/{folder}/{game_id}.json")  # noqa: PTH116
                 found[game_id] = (stat.st_ino, stat.st_mtime_ns, stat.st_size)
         return found
 
-    def ids(self, folder: Folder) -> list[str]:
-        """Oldest first."""
+    def _ids(self, folder: Folder) -> list[str]:
         try:
             names = os.listdir(self.folder / folder)  # noqa: PTH208
         except (FileNotFoundError, NotADirectoryError):
             return []
-        ids = (name.removesuffix(".json") for name in names if name.endswith(".json"))
-        return sorted(filter(_ID.fullmatch, ids), key=age_order)
+        ids = [name[:-5] for name in names if name.endswith(".json")]
+        return sorted(sorted(filter(_ID.fullmatch, ids)), key=len)  # As `age_order`, but quicker.
+
+    def _remembered(self, look: Callable[[Folder], _T], folder: Folder) -> _T:
+        """The sender looks twice a second. A record is never changed without its folder."""
+        try:
+            changed_at = (self.folder / folder).stat().st_mtime_ns
+        except (FileNotFoundError, NotADirectoryError):
+            return look(folder)
+        known_at, known = self._known.get((look.__name__, folder), (None, None))
+        if known_at != changed_at:
+            # The folder's time is coarse, so just after one change another may not alter it.
+            is_settled = abs(time.time_ns() - changed_at) > _SETTLING_NS
+            known = look(folder)
+            self._known[look.__name__, folder] = changed_at if is_settled else None, known
+        return cast(_T, known)
 
     def _path(self, folder: Folder, game_id: str) -> Path:
-        if not _ID.fullmatch(game_id):
-            raise UploadError(f"{game_id!r} is not a game's id. `chessitize games` lists them.")
+        _check_id(game_id)
         return self.folder / folder / f"{game_id}.json"
+
+
+def _check_id(game_id: str) -> None:
+    if not _ID.fullmatch(game_id):
+        raise UploadError(f"{game_id!r} is not a game's id. `chessitize games` lists them.")
+
+
+def _parse_entry(fields: dict[str, Any], game_id: str, folder: Folder) -> Entry:
+    deliveries = {name: Delivery(**each) for name, each in fields.pop("deliveries").items()}
+    game = Game(**fields.pop("game"))
+    entry = Entry(game, deliveries=deliveries, folder=folder, **fields)
+    texts = [game.pgn, game.white, game.black, entry.state, entry.note]
+    for delivery in deliveries.values():
+        texts += vars(delivery).values()
+    numbers = isinstance(game.confidence, int | float) and isinstance(entry.requests, int)
+    if game.id != game_id or not numbers or {*map(type, texts)} != {str}:
+        raise TypeError("a field has the wrong kind of value")
+    return entry
 
 
 def age_order(game_id: str) -> tuple[int, str]:

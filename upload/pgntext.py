@@ -46,6 +46,8 @@ def first_ply(pgn: str) -> int:
 
 def one_line(text: str) -> str:
     """The text with each run of spaces, line breaks and control characters made one space."""
+    if text.isprintable():
+        return " ".join(text.split())
     shown = (" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
     return " ".join("".join(shown).split())
 

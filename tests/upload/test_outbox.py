@@ -1,7 +1,11 @@
 import json
+import os
+import shutil
 
 import pytest
+from hypothesis import HealthCheck, given, settings
 
+from tests.fuzzing import spoilt
 from tests.upload.rig import make_game
 from upload.errors import UploadError
 
@@ -17,6 +21,32 @@ def test_a_damaged_record_blocks_no_other_and_can_be_made_again(rig, lichess, co
     assert "`chessitize games send 1`" in rig.status()["problems"][0]
     rig.play("1")
     assert (len(lichess.imports), rig.status()["problems"]) == (2, [])
+
+
+RECORD = {
+    "version": 1,
+    "game": {"id": "1", "pgn": '[Result "1-0"]\n\n1. e4 1-0', "white": "Ann", "confidence": 1.0},
+    "state": "waiting",
+    "note": "",
+    "skipped": False,
+    "requests": 0,
+    "deliveries": {"import": {"link": "", "revision": "", "text": "", "player": "", "problem": ""}},
+}
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(spoilt(RECORD))
+def test_no_field_of_a_record_stops_the_sender(rig, lichess, record):
+    shutil.rmtree(rig.folder / "outbox", ignore_errors=True)
+    lichess.importer.games.clear()
+    rig.time.now += 3600
+    rig.restart()
+    rig.queue.submit(make_game("2", names=("Next", "Bob")))
+    (rig.folder / "outbox/waiting/1.json").write_text(json.dumps(record))
+    for _ in range(3):
+        rig.sender.step()
+    assert any('"Next"' in each.pgn for each in lichess.imports)
+    json.dumps(rig.status())
 
 
 def test_a_newer_record_is_never_overwritten(rig):
@@ -48,3 +78,22 @@ def test_a_record_of_version_1_is_read(rig, lichess):
 def test_an_id_cannot_name_another_file(rig, game_id):
     with pytest.raises(UploadError, match="not a game's id"):
         rig.queue.submit(make_game(game_id))
+
+
+def test_a_folder_at_rest_is_not_listed_again_until_it_changes(rig, monkeypatch):
+    outbox, listed = rig.queue.outbox, []
+    rig.queue.submit(make_game("1"))
+    os.utime(outbox.folder / "waiting", (0, 0))
+    before = outbox.versions("waiting")
+    monkeypatch.setattr(os, "listdir", lambda at, real=os.listdir: listed.append(at) or real(at))
+    assert (outbox.versions("waiting"), listed) == (before, [])
+    rig.queue.submit(make_game("1", result="0-1"))
+    assert outbox.versions("waiting")["1"] != before["1"]
+
+
+def test_a_record_that_a_power_cut_left_in_two_folders_is_placed_as_waiting(rig):
+    rig.play("1")
+    outbox = rig.queue.outbox
+    assert outbox.places() == {"1": "done"}
+    shutil.copy(outbox.folder / "done/1.json", outbox.folder / "waiting")
+    assert outbox.places() == {"1": "waiting"}

@@ -9,7 +9,6 @@ import re
 import sys
 import tempfile
 import zipfile
-from importlib import metadata
 from pathlib import Path
 
 from chessitize.commands.games.showing import find, pgn_of, write_out
@@ -150,6 +149,8 @@ def _add_skipped_record(archive: zipfile.ZipFile, game_id: str) -> None:
 
 
 def _about(game: StoredGame) -> dict[str, object]:
+    from importlib import metadata  # Slow to load.
+
     packages = {}
     for name in ("chessitize", "chess", "numpy", "opencv-python-headless", "opencv", "picamera2"):
         try:

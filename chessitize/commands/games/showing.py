@@ -4,16 +4,15 @@ import argparse
 import json
 import sys
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from chessitize.config import load_config, state_dir
-from chessitize.journal.store import GameStore, StoredGame
+from chessitize.journal.store import GameStore, StoredGame, Summary
 from upload import files
 from upload.errors import UploadError
 from upload.links import analysis_link, chess_com_link
-from upload.outbox import Outbox
+from upload.outbox import Folder, Outbox
 from upload.pgntext import one_line
 from upload.status import describe
 
@@ -38,7 +37,16 @@ def write_out(text: str) -> None:
 
 def list_games(args: argparse.Namespace) -> None:
     store, outbox = GameStore(state_dir()), Outbox(state_dir())
-    games = [_details(store.game(game_id), outbox) for game_id in store.ids()]
+    try:
+        places = outbox.places()
+    except OSError:
+        places = {}  # Each game then says what is wrong.
+    if args.held:
+        unsent = (each for each in store.ids() if places.get(each) != "done")
+        summaries: Iterable[Summary] = (store.game(each).summary() for each in unsent)
+    else:
+        summaries = store.summaries()
+    games = [_details(each, outbox, places.get(each.id, "waiting")) for each in summaries]
     if args.held:
         games = [game for game in games if game["upload"] and game["upload"]["state"] == "held"]
     if args.json:
@@ -54,7 +62,7 @@ def show(game_id: str, *, as_json: bool) -> None:
     game = find(game_id)
     pgn = pgn_of(game)
     if as_json:
-        print(json.dumps(_details(game, Outbox(state_dir())) | {"pgn": pgn}))
+        print(json.dumps(_details(game.summary(), Outbox(state_dir())) | {"pgn": pgn}))
     else:
         write_out(pgn.rstrip("\n") + "\n")
 
@@ -75,20 +83,22 @@ def links(args: argparse.Namespace) -> None:
     )
 
 
-def _details(game: StoredGame, outbox: Outbox) -> dict[str, Any]:
-    details = asdict(game.summary())
+def _details(summary: Summary, outbox: Outbox, likely: Folder = "waiting") -> dict[str, Any]:
+    details = vars(summary) | {"upload": _upload(summary.id, outbox, likely)}
     del details["revision"]
-    return details | {"upload": _upload(game.id, outbox)}
+    return details
 
 
-def _upload(game_id: str, outbox: Outbox) -> dict[str, Any] | None:
+def _upload(game_id: str, outbox: Outbox, likely: Folder = "waiting") -> dict[str, Any] | None:
     try:
-        entry = outbox.get(game_id)
+        entry = outbox.get(game_id, likely)
     except (OSError, UploadError) as error:
         return {"state": "unreadable", "note": files.explain(error), "url": None, "links": {}}
     if entry is None:
         return None
-    return {key: value for key, value in describe(entry).items() if key != "id"}
+    upload: dict[str, Any] = {**describe(entry)}
+    del upload["id"]
+    return upload
 
 
 def _row(game: dict[str, Any]) -> tuple[str, ...]:
@@ -124,12 +134,14 @@ def _note(game: dict[str, Any]) -> str:
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(_width(row[i]) for row in rows) for i in range(len(rows[0]) - 1)]
-    lines = []
-    for *cells, last in rows:
-        padding = (width + 2 - _width(cell) for cell, width in zip(cells, widths, strict=True))
-        lines.append("".join(c + " " * n for c, n in zip(cells, padding, strict=True)) + last)
-    return "\n".join(lines) + "\n"
+    *columns, last = zip(*rows, strict=True)
+    return "\n".join(map("".join, zip(*map(_padded, columns), last, strict=True))) + "\n"
+
+
+def _padded(column: Sequence[str]) -> list[str]:
+    widths = list(map(_width, column))
+    full = max(widths) + 2
+    return [cell + " " * (full - width) for cell, width in zip(column, widths, strict=True)]
 
 
 def _width(text: str) -> int:
