@@ -3,7 +3,7 @@ BIN := .venv/bin
 # An editable install compiles nothing, and commands start slowly where Python may not write.
 COMPILE := $(BIN)/python -m compileall -q chessitize clock tracker upload vision
 
-.PHONY: demo test test-debian lint
+.PHONY: bench demo test test-debian lint
 
 demo: .venv/.installed
 	$(BIN)/chessitize demo
@@ -17,6 +17,14 @@ test-debian:
 	systemd/make-venv.sh $(DEBIAN_VENV) test
 	$(DEBIAN_VENV)/bin/pip install --quiet --no-deps --editable .
 	$(DEBIAN_VENV)/bin/pytest -n auto
+
+# Each part runs even if one before it misses its limit. See docs/performance.md.
+BENCHMARKS := stages long_game transcribe_memory press_latency \
+	'daemon_footprint --games 1 --page --pictures ../shared/games/high/butler-02'
+bench: .venv/.installed
+	@status=0; for name in $(BENCHMARKS); do \
+		printf '\n%s\n' "$$name"; $(BIN)/python -m benchmarks.$$name || status=1; \
+	done; exit $$status
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .

@@ -3,9 +3,20 @@
 import dataclasses
 from dataclasses import dataclass
 
+import chess
 import numpy as np
 
 EMPTY, WHITE, BLACK = range(3)
+TURNS = [np.rot90(np.arange(64).reshape(8, 8), quarters).ravel() for quarters in range(4)]
+"""The order of the squares, for each quarter turn of the board."""
+
+
+def contents_of(board: chess.BaseBoard) -> np.ndarray:
+    """EMPTY, WHITE or BLACK for each square."""
+    contents = np.full(64, EMPTY)
+    for square, piece in board.piece_map().items():
+        contents[square] = WHITE if piece.color else BLACK
+    return contents
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,16 +6,15 @@ from collections.abc import Iterator
 import chess
 import numpy as np
 
-from tracker.evidence import EMPTY, Evidence
+from tracker.evidence import EMPTY, TURNS, Evidence, contents_of
 from tracker.fit import SQUARES
 from tracker.lattice import Kings
-from tracker.line import CONTENT_OF_CODE, Line, code, codes_of
+from tracker.line import CONTENT_OF_CODE, Line, code
 from tracker.reading import Ending
 
 CENTRE = (chess.D4, chess.E4, chess.D5, chess.E5)
 KINGS = code(chess.KING, chess.WHITE), code(chess.KING, chess.BLACK)
-_START = CONTENT_OF_CODE[codes_of(chess.BaseBoard())]
-_TURNS = [np.rot90(SQUARES.reshape(8, 8), quarters).ravel() for quarters in range(4)]
+_START = contents_of(chess.BaseBoard())
 _CANDIDATES = 3
 _MISREAD = 6
 
@@ -66,4 +65,4 @@ def clearing(evidence: Evidence, codes: np.ndarray) -> Ending | None:
 def start_squares(evidence: Evidence) -> np.ndarray:
     """Of the board's four turns, the order of squares that looks most like the start position."""
     seen = evidence.content.argmax(axis=1)
-    return min(_TURNS, key=lambda order: int((seen[order] != _START).sum()))
+    return min(TURNS, key=lambda order: int((seen[order] != _START).sum()))

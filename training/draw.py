@@ -12,12 +12,11 @@ from chessitize.simulator.arms import Arm
 from chessitize.simulator.lens import Lens
 from chessitize.simulator.scene import Scene, random_viewpoint
 from training.layouts import Layout, first_layout, next_layout, spare_pieces
-from vision.grid import BEND_TERMS, OUTLINE, Grid, transform
+from vision.grid import BEND_TERMS, CENTRES, OUTLINE, Grid, transform
 from vision.view import HEIGHTS, SIDE, Sampler, facing, squares_in_view
 
 FRAMES = 4
 SCENES_PER_SET = 30
-_CENTRES = np.array([[s % 8 + 0.5, s // 8 + 0.5] for s in range(64)])
 
 
 def draw_run(seed: int) -> tuple[np.ndarray, np.ndarray]:
@@ -103,7 +102,7 @@ def _labels(scene: Scene, layout: Layout) -> np.ndarray:
         labels[0, square] = man.piece.piece_type + 6 * (not man.piece.color)
     if scene.covered is not None:
         spots = np.array([[0, 0], [0.25, 0], [-0.25, 0], [0, 0.25], [0, -0.25]])
-        pixels = transform(scene.lens.ground, _CENTRES[:, None] + spots).astype(np.float32)
+        pixels = transform(scene.lens.ground, CENTRES[:, None] + spots).astype(np.float32)
         labels[1] = 100 * cv2.remap(scene.covered, pixels, None, cv2.INTER_LINEAR).mean(axis=1)
     return labels
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 OUTLINE = np.array([[0, 0], [8, 0], [8, 8], [0, 8]], float)
+CENTRES = np.array([[s % 8 + 0.5, s // 8 + 0.5] for s in range(64)])
 BEND_TERMS = 10
 _QUARTER_TURN = np.array([[0, -1, 8], [1, 0, 0], [0, 0, 1]], float)
 

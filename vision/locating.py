@@ -1,20 +1,20 @@
 """Finds the board in a game's first picture, which side is White's, and whether all is in place."""
 
+import functools
 from dataclasses import dataclass
 from typing import Literal
 
 import chess
 import numpy as np
 
-from tracker.evidence import BLACK, EMPTY, WHITE, Evidence
+from tracker.evidence import TURNS, Evidence, contents_of
 from vision.finder import find_grids, refine
-from vision.grid import Grid
+from vision.grid import CENTRES, Grid
 from vision.squares import read_squares
 from vision.view import Sampler, camera_position, facing, normalised
 
 Trouble = Literal["no board", "out of view", "wrong position"]
 
-_CENTRES = np.array([[s % 8 + 0.5, s // 8 + 0.5] for s in range(64)])
 _SQUARES = np.arange(64)
 _RANK_COST = 6.0
 """How much better the pieces must fit each next of the finder's placements, in log likelihood."""
@@ -45,12 +45,11 @@ def locate(
 
     Raises NotFound.
     """
-    expected = _contents(board)
+    expected = contents_of(board)
     options = []
     for rank, grid in enumerate([refine(picture, given)] if given else find_grids(picture)):
         seen = _look(picture, grid)
-        for quarters in range(1 if given else 4):
-            order = np.rot90(_SQUARES.reshape(8, 8), quarters).ravel()
+        for quarters, order in enumerate(TURNS[:1] if given else TURNS):
             agreement = seen.content[order, expected]
             agreement += (1 - agreement) * seen.hidden[order]
             fit = np.log(agreement + 0.02).sum() - _RANK_COST * rank
@@ -99,7 +98,7 @@ def _is_straightened(picture: np.ndarray, grid: Grid) -> bool:
 def _best_viewpoint(picture: np.ndarray, sampler: Sampler, board: chess.BaseBoard) -> Sampler:
     """The camera place, of a few, from which the known pieces are best recognised."""
     kinds = {square: piece.piece_type - 1 for square, piece in board.piece_map().items()}
-    expected = _contents(board)
+    expected = contents_of(board)
 
     def fit(option: Sampler) -> float:
         seen = read_squares(normalised(option.view(picture)), None, option.side, 0)
@@ -115,21 +114,15 @@ def _best_viewpoint(picture: np.ndarray, sampler: Sampler, board: chess.BaseBoar
     return max(options, key=fit)
 
 
-def _contents(board: chess.BaseBoard) -> np.ndarray:
-    contents = np.full(64, EMPTY)
-    for square, piece in board.piece_map().items():
-        contents[square] = WHITE if piece.color else BLACK
-    return contents
-
-
 def _look(picture: np.ndarray, grid: Grid) -> Evidence:
     sampler = _sampler(picture, grid)
     return read_squares(normalised(sampler.view(picture)), None, sampler.side, 0)
 
 
+@functools.lru_cache(1)
 def outside(size: tuple[int, int], grid: Grid) -> np.ndarray:
     """For each square, whether its middle is beyond a picture of this width and height."""
-    x, y = grid.project(_CENTRES).T
+    x, y = grid.project(CENTRES).T
     return (x < 0) | (y < 0) | (x >= size[0]) | (y >= size[1])
 
 

@@ -12,15 +12,14 @@ from chessitize.game import timestamp
 from chessitize.reader import GameReader
 from chessitize.sources import Known, Onlooker
 from chessitize.video.aftermath import without_clearing_up
-from tracker.evidence import Evidence
-from tracker.line import CONTENT_OF_CODE, codes_of
+from tracker.evidence import TURNS, Evidence, contents_of
+from tracker.line import codes_of
 from tracker.oddities import clearing
 from tracker.reading import Ending, Reading
 from vision.pyramid import Pyramid
 from vision.video.picking import Pick
 from vision.video.sifting import News, Sifter
 
-_TURNS = [np.rot90(np.arange(64).reshape(8, 8), quarters).ravel() for quarters in range(4)]
 _FALSE_START = 3
 """So few plies, followed by the start position, were no game."""
 TIDIER = 0.7
@@ -28,8 +27,8 @@ TIDIER = 0.7
 
 def distances(evidence: Evidence, board: chess.Board) -> list[float]:
     """About how many squares differ from this position, for each quarter turn of the board."""
-    expected = CONTENT_OF_CODE[codes_of(board)]
-    return [float((1 - evidence.content[order, expected]).sum()) for order in _TURNS]
+    expected = contents_of(board)
+    return [float((1 - evidence.content[order, expected]).sum()) for order in TURNS]
 
 
 class Take:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol
 
 import cv2
@@ -40,9 +39,12 @@ class Pick:
     def time(self) -> float:
         return self.frame.time
 
-    @cached_property
+    @property
     def picture(self) -> np.ndarray:
-        """Brightened if it is dark, or resampling would round away what little it shows."""
+        """Made anew each time, since many picks may be waiting and it is twice the frame's size.
+
+        It is brightened if it is dark, or resampling would round away what little it shows.
+        """
         picture = self.frame.picture()
         if self.small.mean() >= _DARK:
             return picture
