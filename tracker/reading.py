@@ -57,7 +57,6 @@ class Reading:
     ending_confidence: float = 0.0
     result: str = "*"
     """The result that `ending` implies."""
-    ending_picture: int | None = None
 
     @property
     def complete(self) -> bool:

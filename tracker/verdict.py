@@ -53,7 +53,7 @@ class Verdict:
 
     def reading(self) -> Reading:
         plies = self._plies()
-        ending, since = self._ending()
+        ending = self._ending()
         problem = None if ending else self._unreadable()
         while plies and self._is_dropped(plies, ending):
             plies.pop()
@@ -80,7 +80,6 @@ class Verdict:
             ending=ending,
             ending_confidence=self._ending_confidence(ending),
             result=_result(self.best) if ending else "*",
-            ending_picture=since if ending else None,
         )
 
     def _plies(self) -> list[Ply]:
@@ -119,21 +118,21 @@ class Verdict:
         """The last pictures, which the best hypothesis cannot explain."""
         return range(self.best.picture + 1 - self.best.unexplained, self.best.picture + 1)
 
-    def _ending(self) -> tuple[Ending | None, int]:
+    def _ending(self) -> Ending | None:
         if ending := self.best.line.ending:
-            return ending, self.pictures[-1] if self.pictures else 0
+            return ending
         if self.best.kings:
-            return Ending.KINGS, self._kings_picture()
+            return Ending.KINGS
         sights = [(n, sight) for n in self._trailing() if (sight := self._shots[n].sight)]
         pressed = 0
         for picture, sight in sights:
             if ending := clearing(sight.evidence, self.best.codes):
-                return ending, picture
+                return ending
             # Clearing up takes a picture or two. More presses than that mean that play went on.
             pressed += self._shots[picture].occasion.pressed
             if pressed > 2:
                 break
-        return None, 0
+        return None
 
     def _unreadable(self) -> str | None:
         last = self.pictures[-1] if self.pictures else 0

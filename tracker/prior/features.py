@@ -14,7 +14,6 @@ from tracker.prior.tactics import VALUES, attacks, exchange, screens
 
 HISTORY = 4
 """How many of the last plies count."""
-PIECE_PLANES = 12
 HISTORY_PLANES = 2 * HISTORY + 1
 """These come last."""
 PLANES = 37 + HISTORY_PLANES
