@@ -3,7 +3,7 @@ BIN := .venv/bin
 # An editable install compiles nothing, and commands start slowly where Python may not write.
 COMPILE := $(BIN)/python -m compileall -q chessitize clock tracker upload vision
 
-.PHONY: bench demo test test-debian lint
+.PHONY: bench demo test test-debian lint soak
 
 demo: .venv/.installed
 	$(BIN)/chessitize demo
@@ -25,6 +25,10 @@ bench: .venv/.installed
 	@status=0; for name in $(BENCHMARKS); do \
 		printf '\n%s\n' "$$name"; $(BIN)/python -m benchmarks.$$name || status=1; \
 	done; exit $$status
+
+SEED ?= 1
+soak: .venv/.installed
+	$(BIN)/python -m benchmarks.soak --games 300 --seed $(SEED)
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .
