@@ -50,9 +50,9 @@ def locate(
     for rank, grid in enumerate([refine(picture, given)] if given else find_grids(picture)):
         seen = _look(picture, grid)
         for quarters, order in enumerate(TURNS[:1] if given else TURNS):
+            fit = np.log(borne_out(seen, order, expected) + 0.02).sum() - _RANK_COST * rank
             agreement = seen.content[order, expected]
             agreement += (1 - agreement) * seen.hidden[order]
-            fit = np.log(agreement + 0.02).sum() - _RANK_COST * rank
             options.append((fit, grid.turned(quarters) if quarters else grid, agreement, seen))
     if not options:
         raise NotFound(
@@ -72,6 +72,15 @@ def locate(
     if _is_straightened(picture, grid):
         sampler = _best_viewpoint(picture, sampler, board)
     return Location(sampler, misplaced)
+
+
+def borne_out(seen: Evidence, order: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """How far each square shows what is expected, with the squares in that order.
+
+    A hidden one counts for little: the table beside a misplaced grid also looks like an arm.
+    """
+    hidden = seen.hidden[order]
+    return (1 - hidden) * seen.content[order, expected] + hidden / 3
 
 
 def describe_misplaced(squares: tuple[chess.Square, ...], corners_given: bool = False) -> str:

@@ -16,6 +16,7 @@ from tracker.evidence import TURNS, Evidence, contents_of
 from tracker.line import codes_of
 from tracker.oddities import clearing
 from tracker.reading import Ending, Reading
+from vision.locating import borne_out
 from vision.pyramid import Pyramid
 from vision.video.picking import Pick
 from vision.video.sifting import News, Sifter
@@ -28,7 +29,7 @@ TIDIER = 0.7
 def distances(evidence: Evidence, board: chess.Board) -> list[float]:
     """About how many squares differ from this position, for each quarter turn of the board."""
     expected = contents_of(board)
-    return [float((1 - evidence.content[order, expected]).sum()) for order in TURNS]
+    return [float((1 - borne_out(evidence, order, expected)).sum()) for order in TURNS]
 
 
 class Take:
