@@ -28,3 +28,10 @@ print(f"numpy=={numpy.__version__}")
 PYTHON
 
 "$venv/bin/pip" install --quiet --only-binary :all: --requirement "$venv/requirements.txt"
+
+# Bookworm's av is too old to read video, so there pip's hides it. Through this link the process
+# that has the camera still gives picamera2 the one that it was packaged with.
+if [ -d /usr/lib/python3/dist-packages/av ]; then
+    mkdir -p "$venv/camera"
+    ln -sfn /usr/lib/python3/dist-packages/av "$venv/camera/av"
+fi
