@@ -76,14 +76,14 @@ def store_games(state: Path, count: int) -> None:
     os.sync()
 
 
-def command_ms(*arguments: str) -> float:
+def command_ms(*arguments: str, times: int = 3) -> float:
     def spent() -> float:
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
     def run() -> None:
         subprocess.run([*COMMAND, *arguments], check=True, stdout=subprocess.DEVNULL)
 
-    return least_ms(run, spent, 3)
+    return least_ms(run, spent, times)
 
 
 def least_ms(
@@ -124,7 +124,9 @@ def measure_daemon() -> dict[str, float]:
 def measure(state: Path) -> dict[str, float]:
     store, uploads = GameStore(state), Uploads(state, Config(), {})
     pruner, newest = Pruner(store), store.ids()[-1]
-    figures = {
+    time.sleep(3)  # Files that have only just changed are always read.
+    figures = {"`chessitize games`, the first time, CPU ms": command_ms("games", times=1)}
+    figures |= {
         f"`chessitize {' '.join(words)}`, CPU ms": command_ms(*words)
         for words in (["games"], ["games", "--json"], ["games", "--held"], ["games", "last"])
     }

@@ -155,15 +155,13 @@ class GameStore:
     def newest_first(self) -> Iterator[StoredGame]:
         return map(self.game, reversed(self.ids()))
 
-    def summaries(self) -> Iterator[Summary]:
-        """Oldest first. Over thousands of games, pathlib would cost more than the reading."""
-        folder = str(self.folder)
-        for game_id in self.ids():
-            try:
-                summary = _parse_summary(_load(f"{folder}/{game_id}/summary.json"), game_id)
-            except (NewerFormat, OSError):
-                summary = None
-            yield summary or self.game(game_id).summary()
+    def summary(self, game_id: str) -> Summary:
+        """That game's. Over thousands of games, pathlib would cost more than the reading."""
+        try:
+            summary = _parse_summary(_load(f"{self.folder}/{game_id}/summary.json"), game_id)
+        except (NewerFormat, OSError):
+            summary = None
+        return summary or self.game(game_id).summary()
 
     def find(self, text: str) -> StoredGame:
         """By id, by number (12 for 000012-3fa9), or "last"."""

@@ -4,9 +4,10 @@ import argparse
 import json
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
+from chessitize.commands.games.index import Index, stamp_of
 from chessitize.config import load_config, state_dir
 from chessitize.journal.store import GameStore, StoredGame, Summary
 from upload import files
@@ -36,17 +37,7 @@ def write_out(text: str) -> None:
 
 
 def list_games(args: argparse.Namespace) -> None:
-    store, outbox = GameStore(state_dir()), Outbox(state_dir())
-    try:
-        places = outbox.places()
-    except OSError:
-        places = {}  # Each game then says what is wrong.
-    if args.held:
-        unsent = (each for each in store.ids() if places.get(each) != "done")
-        summaries: Iterable[Summary] = (store.game(each).summary() for each in unsent)
-    else:
-        summaries = store.summaries()
-    games = [_details(each, outbox, places.get(each.id, "waiting")) for each in summaries]
+    games = _all_details(unsent_only=args.held)
     if args.held:
         games = [game for game in games if game["upload"] and game["upload"]["state"] == "held"]
     if args.json:
@@ -81,6 +72,32 @@ def links(args: argparse.Namespace) -> None:
         f"or give it the file that `chessitize games export {game.id} -o .` writes.",
         file=sys.stderr,
     )
+
+
+def _all_details(*, unsent_only: bool) -> list[dict[str, Any]]:
+    store, outbox = GameStore(state_dir()), Outbox(state_dir())
+    try:
+        places = outbox.places()
+    except OSError:
+        places = {}  # Each game then says what is wrong.
+    if unsent_only:
+        ids = (each for each in store.ids() if places.get(each) != "done")
+        return [_details(store.summary(each), outbox) for each in ids]
+    index, games = Index(state_dir()), []
+    for game_id in store.ids():
+        place = places.get(game_id, "waiting")
+        sources = (
+            f"{store.folder}/{game_id}/summary.json",
+            f"{outbox.folder}/{place}/{game_id}.json",
+        )
+        stamp = stamp_of(game_id, *sources)
+        if (game := index.get(stamp)) is None:
+            game = _details(store.summary(game_id), outbox, place)
+            if game["state"] == "finished" and (game["upload"] or {}).get("state") != "unreadable":
+                index.put(stamp, game)
+        games.append(game)
+    index.save()
+    return games
 
 
 def _details(summary: Summary, outbox: Outbox, likely: Folder = "waiting") -> dict[str, Any]:

@@ -80,4 +80,4 @@ def test_no_summary_keeps_a_game_from_being_listed(summary):
         game.append(*EVENTS)
         (game.folder / "summary.json").write_text(json.dumps(summary))
         assert cli.main(["games"]) == 0
-        assert [each.id for each in GameStore(Path(scratch)).summaries()] == [game.id]
+        assert GameStore(Path(scratch)).summary(game.id).id == game.id

@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+from chessitize import cli
+from chessitize.commands.games import index
+from chessitize.config import Config
+from chessitize.journal import review
+from chessitize.journal.store import GameStore
+from upload.queue import Queue
+
+
+@pytest.fixture
+def listed(rig, state, monkeypatch, capsys):
+    def listed():
+        assert cli.main(["games", "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    monkeypatch.setattr(index, "WORTH_SAVING", 1)
+    monkeypatch.setattr(index, "_SETTLING_NS", 0)
+    for _ in range(2):
+        rig.start()
+        rig.end("1-0")
+        Queue(state, Config(), {}).submit(rig.written[-1].upload)
+    return listed
+
+
+def test_a_second_list_is_the_same_and_opens_no_game(listed, monkeypatch):
+    first = listed()
+    monkeypatch.delattr(GameStore, "summary")
+    assert listed() == first
+    assert [game["upload"]["state"] for game in first] == ["waiting"] * 2
+
+
+def test_every_change_shows_in_the_next_list(listed, rig, state):
+    listed()
+    newer, older = rig.store.newest_first()
+    review.correct_details(older, {"White": "Ann"})
+    Queue(state, Config(), {}).skip(newer.id)
+    seen = [(game["white"], game["upload"]["state"]) for game in listed()]
+    assert seen == [("Ann", "waiting"), ("?", "skipped")]
+    older.delete()
+    assert [game["id"] for game in listed()] == [newer.id]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_renewed"),
+    [(b"1-0", b"0-1", True), (b'"version": 1', b'"version": 2', False)],
+)
+def test_a_damaged_index_is_made_again_and_a_newer_one_left(listed, state, old, new, is_renewed):
+    first, path = listed(), state / "index.jsonl"
+    spoilt = path.read_bytes().replace(old, new)
+    path.write_bytes(spoilt)
+    assert listed() == first
+    assert (path.read_bytes() != spoilt) == is_renewed
