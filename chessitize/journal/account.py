@@ -125,7 +125,10 @@ def _parse_reading(content: dict[str, Any]) -> Reading:
         ),
         "ending": content["ending"] and Ending(content["ending"]),
     }
-    return Reading(**content | parsed)
+    # Some files of this version also hold `ending_picture`, which nothing uses.
+    return Reading(
+        **{key: value for key, value in content.items() if key != "ending_picture"} | parsed
+    )
 
 
 def _parse_ply(content: dict[str, Any]) -> Ply:
