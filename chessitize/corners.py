@@ -10,6 +10,7 @@ Corners = list[list[float]]
 
 _FARTHEST_CORNER = 100_000
 _SMALLEST_BOARD = 48
+_FLATTEST_CORNER = 0.001  # Of the fullest. Three corners in a line fix no perspective.
 _CORNERS_HELP = "Give x,y of the playing area's outer corners at a1, h1, h8 and a8, in that order."
 
 
@@ -29,7 +30,8 @@ def checked_corners(values: Iterable) -> Corners:
         raise UsageError(f"The corners must be eight numbers, in pixels. {_CORNERS_HELP}")
     corners = [numbers[i : i + 2] for i in range(0, 8, 2)]
     turns = [_turn(corners[i - 2], corners[i - 1], corners[i]) for i in range(4)]
-    if not (all(turn < 0 for turn in turns) or all(turn > 0 for turn in turns)):
+    least = _FLATTEST_CORNER * max(map(abs, turns))
+    if not (all(turn < -least for turn in turns) or all(turn > least for turn in turns)):
         raise UsageError(f"The corners do not go round a four-sided area. {_CORNERS_HELP}")
     if math.sqrt(abs(sum(turns)) / 4) < _SMALLEST_BOARD:
         raise UsageError(

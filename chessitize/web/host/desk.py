@@ -176,6 +176,8 @@ class PageDesk:
             return daemon.writer.wait()
         daemon.writer.wait()
         stored = GameStore(daemon.folder).find(game)
+        if stored.id != game:
+            return self.ask_correct(stored.id, event)
         stored.append(event)
         events = stored.events()
 

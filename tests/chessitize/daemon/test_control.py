@@ -86,7 +86,7 @@ REQUESTS = [
     {
         "command": "page",
         "ask": "correct",
-        "with": {"game": "last", "event": {"kind": "fix", "ply": 0, "move": "e2e4"}},
+        "with": {"game": "last", "event": {"kind": "amend", "tags": {"White": "Bo"}}},
     },
 ]
 
@@ -105,3 +105,10 @@ def test_any_request_is_done_or_refused_and_the_next_game_is_unharmed(connect, l
     if client.request("status")["state"] not in ("running", "paused"):
         client.request("new")
     assert client.request("end", result="*")["error"] is None
+
+
+def test_a_correction_may_name_its_game_as_the_last(connect):
+    client.request("new")
+    event = {"kind": "amend", "tags": {"White": "Ann"}}
+    client.request("page", ask="correct", **{"with": {"game": "last", "event": event}})
+    assert client.request("status")["white"] == "Ann"
