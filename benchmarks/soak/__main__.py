@@ -72,9 +72,7 @@ def report(outcome: Outcome) -> None:
             f"{each} " + "{:.4g} -> {:.4g}".format(*life.trend(each)) for each in checks.LEEWAY
         )
         judged = "" if len(life.usage) >= checks.SHORTEST_LIFE else " (too few to judge)"
-        print(
-            f"The {process}, at {len(life.usage)} rests in one life{judged}:", ", ".join(trends)
-        )
+        print(f"The {process}, at {len(life.usage)} rests in one life{judged}:", ", ".join(trends))
 
 
 def main() -> int:
