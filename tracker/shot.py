@@ -11,3 +11,7 @@ class Shot:
     sight: Sight | None
     """None if the picture is missing or shows no board."""
     occasion: Occasion
+
+    @property
+    def is_missed_press(self) -> bool:
+        return self.sight is None and self.occasion.pressed

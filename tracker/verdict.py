@@ -2,6 +2,7 @@
 
 import bisect
 import dataclasses
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -55,6 +56,8 @@ class Verdict:
         plies = self._plies()
         ending = self._ending()
         problem = None if ending else self._unreadable()
+        if not problem and self._hides_last_moves(ending):
+            problem = _NOT_SHOWN
         while plies and self._is_dropped(plies, ending):
             plies.pop()
             if ending is not Ending.KINGS:
@@ -85,10 +88,8 @@ class Verdict:
     def _plies(self) -> list[Ply]:
         plies = list(self._ledger.plies)
         for picture in self._ledger.contradicted:
-            first, stop = (
-                bisect.bisect_left(self.pictures, picture),
-                bisect.bisect(self.pictures, picture),
-            )
+            first = bisect.bisect_left(self.pictures, picture)
+            stop = bisect.bisect_right(self.pictures, picture)
             for i in range(min(first, stop - 1), stop):
                 self._doubt(plies, i, _CONTRADICTED)
         beyond = sum(max(p, 0.0) for p in self._ledger.odds.get(len(plies) + 1, {}).values())
@@ -133,6 +134,17 @@ class Verdict:
             if pressed > 2:
                 break
         return None
+
+    def _hides_last_moves(self, ending: Ending | None) -> bool:
+        """Whether presses had no picture, and the pieces were then cleared or as at the start."""
+        if ending in (Ending.SWEPT, Ending.SET_UP):
+            shots = self._shots[self._trailing()[0] :]
+            blind = itertools.takewhile(lambda shot: not self._shows_clearing(shot), shots)
+            return any(shot.is_missed_press for shot in blind)
+        return not self._lines and sum(shot.is_missed_press for shot in self._shots[1:]) > 1
+
+    def _shows_clearing(self, shot: Shot) -> bool:
+        return bool(shot.sight and clearing(shot.sight.evidence, self.best.codes))
 
     def _unreadable(self) -> str | None:
         last = self.pictures[-1] if self.pictures else 0

@@ -238,6 +238,18 @@ def test_a_king_may_walk_to_the_centre():
     assert assert_sure(Sketch("8/p7/3k4/8/8/4K3/P7/8 w - - 0 1").play(moves), moves).ending is None
 
 
+@pytest.mark.parametrize("board", [chess.BaseBoard(None), chess.BaseBoard()])
+@pytest.mark.parametrize("moves", ["", "e4", "e4 e5", ITALIAN])
+def test_presses_with_no_picture_before_the_clearing_up_leave_the_game_incomplete(board, moves):
+    reading = Sketch().play(moves).miss().miss().show(board, pressed=False).finish()
+    assert not reading.complete
+    assert reading.confidence <= 0.5
+
+
+def test_pictures_missed_after_the_clearing_up_do_not_matter():
+    assert_sure(Sketch().play(ITALIAN).show(chess.BaseBoard()).miss().miss(), ITALIAN)
+
+
 @pytest.mark.parametrize(
     ("board", "ending"), [(chess.BaseBoard(None), Ending.SWEPT), (chess.BaseBoard(), Ending.SET_UP)]
 )
