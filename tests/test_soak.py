@@ -62,6 +62,17 @@ def test_a_missing_doubled_or_wrong_upload_is_noticed(outcome, monkeypatch, spoi
     assert failure in next(checks.uploads(score, outcome.lichess))
 
 
+@pytest.mark.parametrize(("comment", "failures"), [("[%clk 0:01:00]", 1), ("Doubtful.", 0)])
+def test_a_game_that_missed_pictures_may_be_wrong_only_with_a_warning(
+    outcome, monkeypatch, comment, failures
+):
+    score = Score([replace(outcome.score.games[0], disturbed=True)])
+    first = next(game for game in outcome.lichess.imports if '"Player 1"' in game.pgn)
+    wrong = first.pgn.split("\n\n")[0] + f"\n\n1. a3 {{ {comment} }} *"
+    monkeypatch.setattr(outcome.lichess.importer, "games", {0: replace(first, pgn=wrong)})
+    assert len(list(checks.uploads(score, outcome.lichess))) == failures
+
+
 def score_of(usage):
     return Score([Game("", 0)] * 200, usage=[[usage(n)] for n in range(200)])
 

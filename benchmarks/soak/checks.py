@@ -1,5 +1,6 @@
 """What must be true after the soak. Each check yields what is not."""
 
+import re
 import statistics
 from collections import Counter
 from collections.abc import Iterator
@@ -15,6 +16,8 @@ from upload import pgntext
 SHORTEST_LIFE = 40
 """Over fewer rests between games, a process that is warming up looks like one that leaks."""
 LEEWAY = {"megabytes": 2.0, "threads": 0, "files": 0}
+_WARNING = re.compile(r"\{ (?!\[%)")
+"""Any comment but a clock time."""
 
 
 def stored_games(score: Score, store: GameStore) -> Iterator[str]:
@@ -31,15 +34,19 @@ def stored_games(score: Score, store: GameStore) -> Iterator[str]:
 
 
 def uploads(score: Score, lichess: StandIn) -> Iterator[str]:
-    """Each game is once in each place, and exactly right unless the camera missed some of it."""
+    """Each game is once in each place, and exactly right or, if pictures were missed, says not."""
     for place, pgns in _places(lichess).items():
         copies = Counter(pgntext.read_tags(pgn).get("White") for pgn in pgns)
         by_name = {pgntext.read_tags(pgn).get("White"): pgn for pgn in pgns}
         for game in score.games:
             if copies[game.name] != 1:
                 yield f"{game.name}'s game is in the {place} {copies[game.name]} times."
-            elif not game.disturbed and not is_exact(game, by_name[game.name]):
+            elif is_exact(game, pgn := by_name[game.name]):
+                continue
+            elif not game.disturbed:
                 yield f"{game.name}'s game is wrong in the {place}."
+            elif place == "imports" and not _WARNING.search(" ".join(pgn.split())):
+                yield f"{game.name}'s game is wrong in the {place}, with no warning."
 
 
 def is_exact(game: Game, pgn: str) -> bool:
