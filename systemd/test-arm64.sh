@@ -56,7 +56,7 @@ inside /opt/chessitize/venv/bin/python -c \
 inside /opt/chessitize/venv/bin/python - <<'PYTHON'
 import os, platform, sys
 
-from chessitize.daemon.worker.cameras import prefer_picamera2s_libraries
+from chessitize.daemon.worker.choice import prefer_picamera2s_libraries
 
 prefer_picamera2s_libraries()
 import av, chess.pgn, cv2, numpy

@@ -68,7 +68,7 @@ def _hardware(config: Config, args: argparse.Namespace) -> Iterator[Finding]:
     os.environ.setdefault("OPENCV_LOG_LEVEL", "ERROR")  # The findings say what is wrong.
     try:
         from chessitize.daemon.messages import Setup
-        from chessitize.daemon.worker.cameras import choose_camera
+        from chessitize.daemon.worker.choice import choose_camera
         from chessitize.doctor import sight
     except ImportError as error:
         advice = "run the installer again, and put no numpy or OpenCV from pip beside apt's"

@@ -67,7 +67,7 @@ class Rig:
         self.writer = Writer(self.store)
         self.calendar = calendar or Calendar()
         self.calendar.boot = boot
-        self.core = Core(config, self.calendar, self.writer.append, self.photographer.inbox.put)
+        self.core = Core(config, self.calendar, self.writer.append, self.photographer.post)
         self.core.recover(self.store, self.now)
         self.settle()
 

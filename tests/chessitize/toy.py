@@ -123,7 +123,7 @@ class Reader:
             self.plies.append(last)
             self.board.push(last.move)
 
-    def glance(self, picture):
+    def glance(self, picture, search=True):
         position, mark = see(picture)
         current = "." * 64 if self.swept else spell(self.board)
         return SimpleNamespace(

@@ -78,7 +78,7 @@ class Analyst:
             return True
         try:
             replay = self._job and self._job.replay
-            glance = replay and replay.reader.glance(picture)
+            glance = replay and replay.reader.glance(picture, search=False)
         finally:
             self._reader_lock.release()
         return not glance or not glance.seen or glance.clear

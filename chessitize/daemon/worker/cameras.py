@@ -1,6 +1,5 @@
 """The mock cameras, which show a position for each press."""
 
-import sys
 from abc import ABC, abstractmethod
 from functools import lru_cache
 from pathlib import Path
@@ -8,10 +7,8 @@ from pathlib import Path
 import chess
 import numpy as np
 
-from chessitize.daemon.messages import Setup
 from chessitize.demo_game import MOVES
-from vision.cameras.camera import Camera, CameraError
-from vision.cameras.sources import open_camera
+from vision.cameras.camera import CameraError
 from vision.pictures import PictureError, list_pictures, load_picture
 
 
@@ -83,18 +80,3 @@ class RenderedCamera(StagedCamera):
             return self._render(self.posed)
         standard = self.fen in (None, chess.STARTING_FEN)
         return self._render(self._positions[min(self.press, len(MOVES))] if standard else self.fen)
-
-
-def choose_camera(setup: Setup) -> Camera:
-    if setup.pictures:
-        return FolderCamera(setup.pictures)
-    if setup.mock:
-        return RenderedCamera()
-    prefer_picamera2s_libraries()
-    return open_camera(setup.config.camera)
-
-
-def prefer_picamera2s_libraries() -> None:
-    """Those of apt's that pip's would hide, which systemd/make-venv.sh links in this folder."""
-    if (links := Path(sys.prefix, "camera")).is_dir():
-        sys.path.insert(0, str(links))

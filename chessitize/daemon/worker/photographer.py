@@ -54,6 +54,8 @@ class Photographer:
         self._staged = camera if isinstance(camera, StagedCamera) else None
         self._game, self._album = "", Album(setup.state)
         self._record: Record | None = None
+        self._on_the_board: tuple[str, bool] | None = None
+        """By the newest message, handled or not: the game, and whether it has had a press."""
         self._stale: set[Shot] = set()
         self._held: deque[tuple[np.ndarray, int]] = deque()
         self._last_frame: np.ndarray | None = None
@@ -73,6 +75,22 @@ class Photographer:
         """
         lost = self._failing is not None and self._failing[1] - self._failing[0] >= LOST_CAMERA_MS
         return lost and self._camera_has_worked and not self._analyst.saver.trouble
+
+    def post(self, message: object) -> None:
+        """From any one thread."""
+        match message:
+            case messages.Follow(game, _):
+                self._on_the_board = game, False
+            case messages.Happened({"kind": "press"}) if self._on_the_board:
+                self._on_the_board = self._on_the_board[0], True
+            case messages.Scout():
+                self._on_the_board = "", False
+        self.inbox.put(message)
+
+    def _is_too_late_for(self, press: int) -> bool:
+        """Whether the board has gone on to another game, or from the start position."""
+        game, pressed = self._on_the_board or (self._game, False)
+        return not self._is_never_late and (game != self._game or (pressed and press == 0))
 
     def step(self) -> None:
         try:
@@ -154,6 +172,7 @@ class Photographer:
         # A picture can reach the disk ahead of a press that a power cut then loses.
         self._stale = {shot for shot in taken if shot.press > record.presses}
         ready, self._analyst.ready_picture = self._analyst.ready_picture, None
+        moved |= not record.presses and Shot(0) not in taken and self._is_too_late_for(0)
         if moved and ready is not None and not self._is_never_late:
             self._put(Shot(0), ready)
             taken.add(Shot(0))
@@ -214,6 +233,8 @@ class Photographer:
     def _clear_frame(self, press: int, at: int) -> tuple[np.ndarray | None, bool]:
         """The first frame after `at` with no hand in it or, if none comes soon, the very first."""
         first = frame = self._capture(press, at * 1_000_000)
+        if self._is_too_late_for(press):
+            return None, False
         deadline = time.monotonic() + HAND_WAIT_SECONDS
         while frame is not None:
             if self._staged or press == 0 or self._analyst.is_clear(frame):

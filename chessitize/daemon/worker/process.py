@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from chessitize.daemon import messages
 from chessitize.daemon.worker.analyst import Analyst
-from chessitize.daemon.worker.cameras import choose_camera
+from chessitize.daemon.worker.choice import choose_camera
 from chessitize.daemon.worker.job import Eyes
 from chessitize.daemon.worker.photographer import Photographer
 from vision.cameras.camera import Camera
@@ -70,5 +70,5 @@ def main(eyes: Eyes | None = None, camera: Camera | None = None) -> None:
 
         _Thread(beat, READER_HANG_SECONDS)
         while True:
-            photographer.inbox.put(link.receive())
+            photographer.post(link.receive())
     os._exit(0)  # At once: a new daemon may already want the camera.

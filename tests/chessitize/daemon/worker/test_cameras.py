@@ -5,7 +5,8 @@ import pytest
 
 from chessitize.config import Config
 from chessitize.daemon.messages import Setup
-from chessitize.daemon.worker.cameras import FolderCamera, choose_camera
+from chessitize.daemon.worker.cameras import FolderCamera
+from chessitize.daemon.worker.choice import choose_camera
 from tests.chessitize import toy
 from tests.chessitize.toy import OPENING
 from vision.cameras.camera import CameraError

@@ -111,6 +111,31 @@ def test_if_the_hand_stays_an_earlier_clear_look_is_used(rig):
     assert (names(rig)[:3], rig.moves) == (["000.jpg", "000-1.jpg", "001.jpg"], ("e4",))
 
 
+def test_a_camera_that_is_behind_does_not_picture_one_game_with_the_next(rig):
+    rig.start()
+    rig.play(OPENING[:2])
+    first, rig.worker_runs = rig.game, False
+    rig.play(OPENING[2:3])
+    rig.end("1-0")
+    rig.show(chess.Board())
+    rig.start()
+    rig.worker_runs = True
+    rig.settle()
+    assert sorted(Album(first.pictures).shots()) == [Shot(0), Shot(1), Shot(2)]
+    assert names(rig) == ["000.jpg"]
+
+
+def test_a_camera_that_is_behind_does_not_take_a_first_move_for_the_start(rig):
+    rig.wait(2)
+    rig.worker_runs = False
+    rig.start()
+    rig.play(OPENING[:1])
+    rig.worker_runs = True
+    rig.settle()
+    assert toy.see(Album(rig.game.pictures).get(Shot(0)))[0] == toy.spell(chess.Board())
+    assert rig.moves == OPENING[:1]
+
+
 def test_a_dead_camera_loses_no_press(rig):
     rig.start()
     rig.move("e4")

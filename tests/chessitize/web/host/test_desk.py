@@ -4,7 +4,8 @@ import sys
 
 from chessitize.config import Config
 from chessitize.daemon.service import Daemon
-from chessitize.daemon.worker.cameras import StagedCamera, choose_camera
+from chessitize.daemon.worker.cameras import StagedCamera
+from chessitize.daemon.worker.choice import choose_camera
 from chessitize.web.host.desk import PageDesk
 from tests.chessitize.live import wait_for
 from tests.chessitize.web.visitor import Visitor
