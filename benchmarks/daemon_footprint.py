@@ -23,7 +23,7 @@ from chessitize.daemon.client import NoDaemon, request
 from chessitize.standin.server import StandIn
 from vision.pictures import list_pictures
 
-LIMIT_MB = 250
+LIMITS = {"MB at peak": 200, "% of a core": 3, "ms for a command": 150, "s to start": 1}
 THINKING_SECONDS = 10
 COMMAND = (sys.executable, "-m", "chessitize")
 
@@ -60,7 +60,7 @@ def timed(*arguments: str) -> float:
     return (time.monotonic() - began) * 1000
 
 
-def play(presses: int, pids: list[int]) -> None:
+def play(presses: int, pids: list[int]) -> dict[str, float]:
     request("new", time="90+30")
     wait_until(lambda status: status["board"] == "ready")
     spent, pressing, asking = cpu_seconds(pids), [], []
@@ -77,6 +77,8 @@ def play(presses: int, pids: list[int]) -> None:
         f"`press` {statistics.median(pressing):.0f} ms, `status` {statistics.median(asking):.0f} ms"
         f" (medians); CPU {per_press * 1000:.0f} ms a press, {thinking:.1%} of a core in between"
     )
+    slower = max(map(statistics.median, (pressing, asking)))
+    return {"% of a core": 100 * thinking, "ms for a command": slower}
 
 
 def visit_page() -> None:
@@ -88,26 +90,26 @@ def visit_page() -> None:
     connection.close()
 
 
-def measure(pictures: Path, games: int, page: bool) -> float:
+def measure(pictures: Path, games: int, page: bool) -> list[dict[str, float]]:
     began = time.monotonic()
     with subprocess.Popen([*COMMAND, "run", "--mock", "--pictures", str(pictures)]) as daemon:
         try:
             wait_until(bool)
-            print(f"Takes presses {time.monotonic() - began:.2f} s after it is started")
+            start = time.monotonic() - began
+            print(f"Takes presses {start:.2f} s after it is started")
             wait_until(lambda status: status["board"] != "looking")
             if page:
                 visit_page()
             pids = family(daemon.pid)
-            for _ in range(games):
-                play(len(list_pictures([pictures])) - 1, pids)
+            figures = [play(len(list_pictures([pictures])) - 1, pids) for _ in range(games)]
             peaks = [megabytes(pid, "status", "VmHWM") for pid in pids]
             shared_out = sum(megabytes(pid, "smaps_rollup", "Pss") for pid in pids)
         finally:
             daemon.terminate()
     parts = " + ".join(f"{peak:.0f}" for peak in peaks)
-    print(f"Peak resident memory {parts} = {sum(peaks):.0f} MB (limit {LIMIT_MB})")
+    print(f"Peak resident memory {parts} = {sum(peaks):.0f} MB")
     print(f"At the end, with shared pages shared out: {shared_out:.0f} MB")
-    return sum(peaks)
+    return [*figures, {"MB at peak": sum(peaks), "s to start": start}]
 
 
 def main() -> int:
@@ -123,9 +125,12 @@ def main() -> int:
         os.environ["CHESSITIZE_STATE_DIR"] = str(Path(scratch, "state"))
         os.environ["LICHESS_TOKEN"] = lichess.add_account("owner")
         pictures = args.pictures or render_demo_game(Path(scratch, "pictures"))
-        peak = measure(pictures, args.games, args.page)
+        figures = measure(pictures, args.games, args.page)
         print(f"{len(lichess.imports)} of {args.games} games uploaded")
-    return 0 if peak < LIMIT_MB else 1
+    missed = {name for each in figures for name, value in each.items() if value >= LIMITS[name]}
+    for name in missed:
+        print(f"Missed the limit of {LIMITS[name]} {name}")
+    return int(bool(missed))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import lzma
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,6 +20,7 @@ from chessitize.transcription import read_games
 
 GAMES = Path(__file__).resolve().parents[2] / "shared/pgn/lichess-amateur.pgn.xz"
 _STYLES = ("plain", "blitz", "dark", "hand-held", "set up first")
+_LEAST_EXACT = 0.95
 _SIZE, _RATE = (480, 320), 10
 
 
@@ -94,6 +96,7 @@ def main() -> None:
             exact += outcome.startswith("exact")
             print(f"{number:3} {title}: {outcome}", flush=True)
     print(f"{exact}/{args.games} videos exact")
+    sys.exit(int(exact < _LEAST_EXACT * args.games))
 
 
 if __name__ == "__main__":

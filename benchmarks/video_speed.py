@@ -20,6 +20,7 @@ _OPERA_GAME = (
     " O-O-O Rd8 Rxd7 Rxd7 Rd1 Qe6 Bxd7+ Nxd7 Qb8+ Nxb8 Rd8#"
 )
 _RATE = 30
+_LIMIT = 2
 _DECODERS = {
     "OpenCV, to BGR": "import cv2; v = cv2.VideoCapture(path)\nwhile v.read()[0]: pass",
     "PyAV, unconverted": "import av; c = av.open(path); c.streams.video[0].thread_type = 'AUTO'\n"
@@ -65,11 +66,14 @@ def main() -> None:
         )
         moves = [chess.Move.from_uci(m["uci"]) for m in json.loads(output.splitlines()[0])["moves"]]
         print(" ", chess.Board().variation_san(moves))
+        ratios = []
         for title, code in _DECODERS.items():
             base_wall, base_cpu, _ = measure(title, "-c", f"path = {str(path)!r}\n{code}")
             print(
                 f"  transcribe takes {wall / base_wall:.2f} times that, {cpu / base_cpu:.2f} in CPU"
             )
+            ratios.append(cpu / base_cpu)
+    sys.exit(int(max(ratios) > _LIMIT))
 
 
 if __name__ == "__main__":
