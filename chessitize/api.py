@@ -8,7 +8,8 @@ import chess
 import cv2
 import numpy as np
 
-from chessitize.arguments import checked_board, checked_corners, parse_result
+from chessitize.arguments import checked_board, parse_result
+from chessitize.corners import checked_corners
 from chessitize.errors import BoardError, ChessitizeError, UsageError
 from chessitize.game import Game
 from chessitize.reader import find_position

@@ -2,19 +2,9 @@
 
 import chess
 
-from chessitize.corners import Corners, checked_corners, parse_corners
 from chessitize.errors import UsageError
+from chessitize.journal.record import RESULTS
 
-__all__ = [
-    "Corners",
-    "checked_board",
-    "checked_corners",
-    "parse_corners",
-    "parse_fen",
-    "parse_result",
-]
-
-RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
 _HARMLESS = chess.Status.INVALID_CASTLING_RIGHTS | chess.Status.INVALID_EP_SQUARE
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import chess
 import numpy as np
 
-from chessitize.arguments import Corners
+from chessitize.corners import Corners
 from chessitize.errors import ChessitizeError
 from chessitize.reader import GameReader
 from tracker.reading import Reading

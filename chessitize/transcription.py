@@ -7,7 +7,7 @@ from pathlib import Path
 import chess
 import numpy as np
 
-from chessitize.arguments import Corners
+from chessitize.corners import Corners
 from chessitize.errors import BoardError, ChessitizeError, UsageError
 from chessitize.game import Game, game_of
 from chessitize.reader import GameReader

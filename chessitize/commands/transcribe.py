@@ -10,13 +10,15 @@ import cv2
 from tqdm import tqdm
 from tqdm.contrib.logging import logging_redirect_tqdm
 
-from chessitize.arguments import parse_corners, parse_fen, parse_result
+from chessitize.arguments import parse_fen, parse_result
 from chessitize.batch import read_all
+from chessitize.corners import parse_corners
 from chessitize.errors import UsageError
 from chessitize.game import Game, ReadMove, timestamp
 from chessitize.reader import GameReader
 from chessitize.sources import Known, Onlooker, Progress, Source, find_sources
 from chessitize.transcription import read_source
+from upload.pgntext import with_tags
 from vision.overlay import draw_overlay
 from vision.pyramid import Pyramid
 
@@ -82,8 +84,9 @@ def _read_several(sources: list[Source], known: Known, progress: Progress, *, as
         for game in outcome.games:
             _warn_of_doubt(game, f"{source.path}: ")
             named = {"source": str(source.path), **game.as_dict()}
+            pgn = with_tags(game.pgn, {"Source": source.path.name or str(source.path)})
             with tqdm.external_write_mode():
-                print(json.dumps(named) if as_json else game.pgn, flush=True)
+                print(json.dumps(named) if as_json else pgn, flush=True)
     return status
 
 

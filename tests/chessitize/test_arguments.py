@@ -3,7 +3,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from chessitize.arguments import checked_corners, parse_corners, parse_fen, parse_result
+from chessitize.arguments import parse_fen, parse_result
+from chessitize.corners import checked_corners, parse_corners
 from chessitize.errors import UsageError
 from tests.fuzzing import JSON, SCALARS, mangled
 from vision.grid import Grid

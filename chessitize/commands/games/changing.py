@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import suppress
 
+from chessitize.commands.games import index
 from chessitize.commands.games.showing import find, pgn_of, write_out
 from chessitize.config import load_config, state_dir
 from chessitize.daemon.client import NoDaemon, request
@@ -81,6 +82,7 @@ def delete(args: argparse.Namespace) -> None:
     can_stop = uploads.knows(game.id) and game.summary().state != "in progress"
     entry = uploads.queue.skip(game.id) if can_stop else None
     game.delete()
+    index.discard(state_dir())
     uploads.queue.forget(game.id)
     print(f"Deleted game {game.id}.")
     if entry:

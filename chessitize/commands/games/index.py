@@ -13,6 +13,7 @@ from chessitize.journal import events, files
 VERSION = 1
 WORTH_SAVING = 200
 """So many games, read afresh. A clock with fewer never has the file."""
+_NAME = "index.jsonl"
 _SETTLING_NS = 2_500_000_000  # A file's time is coarse, so a second change may not alter it.
 
 
@@ -20,7 +21,7 @@ class Index:
     """A line is used only while the files that it came from are as they were."""
 
     def __init__(self, state: Path) -> None:
-        self._path = state / "index.jsonl"
+        self._path = state / _NAME
         self._may_save = True
         self._old, self._new = self._load(), dict[str, Any]()
         self._fresh = 0
@@ -51,6 +52,11 @@ class Index:
                 return events.parse_object(body) or {}
             self._may_save = head.get("version", VERSION) == VERSION
         return {}
+
+
+def discard(state: Path) -> None:
+    """So that no trace of a deleted game stays behind."""
+    (state / _NAME).unlink(missing_ok=True)
 
 
 def stamp_of(game_id: str, *paths: str) -> str | None:

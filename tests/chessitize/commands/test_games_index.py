@@ -53,3 +53,11 @@ def test_a_damaged_index_is_made_again_and_a_newer_one_left(listed, state, old, 
     path.write_bytes(spoilt)
     assert listed() == first
     assert (path.read_bytes() != spoilt) == is_renewed
+
+
+def test_a_deleted_game_leaves_no_line(listed, state, capsys):
+    gone, kept = (game["id"] for game in listed())
+    assert cli.main(["games", "delete", gone]) == 0
+    assert not (state / "index.jsonl").exists()
+    capsys.readouterr()
+    assert [game["id"] for game in listed()] == [kept]

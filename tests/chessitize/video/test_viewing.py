@@ -118,6 +118,10 @@ def test_several_at_once_come_in_order_and_a_bad_one_stops_no_other(mate, tmp_pa
     game = json.loads(capsys.readouterr().out)
     assert (game["source"], game["result"]) == (str(mate[0]), "0-1")
     assert "bad.mp4: it is neither a video" in caplog.text
+    odd = tmp_path / 'the "mate".mp4'
+    odd.write_bytes(mate[0].read_bytes())
+    assert main(["transcribe", str(odd), str(tmp_path / "bad.mp4")]) == 1
+    assert '[Source "the \\"mate\\".mp4"]\n\n1. f3' in capsys.readouterr().out
     with pytest.raises(chessitize.ChessitizeError, match="separate recordings"):
         chessitize.transcribe([mate[0], tmp_path / "bad.mp4"])
 
