@@ -3,6 +3,7 @@
 from bottle import request
 
 from chessitize import arguments
+from chessitize.corners import checked_corners
 from chessitize.web import scoresheet
 from chessitize.web.house import House
 from chessitize.web.routing import Access, Reply, Routes, field, optional
@@ -23,7 +24,7 @@ def camera(house: House) -> Reply:
 @route("POST", "/api/corners")
 def place_corners(house: House) -> None:
     corners = optional("corners", list)
-    house.ask("corners", corners=None if corners is None else arguments.checked_corners(corners))
+    house.ask("corners", corners=None if corners is None else checked_corners(corners))
 
 
 @route("GET", "/api/choices")
