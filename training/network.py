@@ -37,17 +37,20 @@ class _BoardWide(nn.Module):
 
 
 def build() -> nn.Module:
-    """From a view and its difference from an earlier one, to `OUTPUTS` numbers a square."""
+    """From a view and its difference from an earlier one, to `OUTPUTS` numbers a square.
+
+    Every width is a multiple of 16: OpenCV 5 runs other widths at half the speed.
+    """
     return nn.Sequential(
         _layer(INPUTS, 16, 2, 2, 0),
         _layer(16, 32, 3, 2),
         _Residual(32),
-        _layer(32, 56, 3, 2),
-        _Residual(56),
-        _layer(56, 88, 4, 2, 0),
-        _Residual(88),
-        _BoardWide(88),
-        _Residual(88),
-        _Residual(88),
-        nn.Conv2d(88, OUTPUTS, 1),
+        _layer(32, 64, 3, 2),
+        _Residual(64),
+        _layer(64, 96, 4, 2, 0),
+        _Residual(96),
+        _BoardWide(96),
+        _Residual(96),
+        _Residual(96),
+        nn.Conv2d(96, OUTPUTS, 1),
     )
