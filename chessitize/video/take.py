@@ -23,6 +23,9 @@ from vision.video.sifting import News, Sifter
 
 _FALSE_START = 3
 """So few plies, followed by the start position, were no game."""
+_HALF_SET_UP = 4
+PLIES_MISSED = 8
+"""The most that may have been played before a take's first picture."""
 TIDIER = 0.7
 
 
@@ -55,7 +58,19 @@ class Take:
 
     @property
     def is_false_start(self) -> bool:
-        return self.reader.tracker.board.ply() - self.reader.board.ply() <= _FALSE_START
+        return self._plies <= _FALSE_START
+
+    @property
+    def _plies(self) -> int:
+        return self.reader.tracker.board.ply() - self.reader.board.ply()
+
+    def was_setting_up_for(self, other: "Take") -> bool:
+        """Whether this was no game. Pieces that are half set up may look like an opening."""
+        half_set_up = self.untidiness > other.untidiness + _HALF_SET_UP
+        brief = self._plies <= PLIES_MISSED and not self.reader.tracker.board.is_game_over()
+        return self.reader.board == other.reader.board and (
+            self.is_false_start or (half_set_up and brief)
+        )
 
     def begin(self) -> None:
         self._show(News(self._first, {}))

@@ -12,7 +12,7 @@ from chessitize.errors import BoardError, ChessitizeError
 from chessitize.game import Game, game_of, timestamp
 from chessitize.reader import find_position
 from chessitize.sources import Known, Onlooker, Progress
-from chessitize.video.take import TIDIER, Take, distances
+from chessitize.video.take import PLIES_MISSED, TIDIER, Take, distances
 from tracker.evidence import Evidence
 from vision.grid import Grid
 from vision.video.decoding import Frame, Video, VideoError
@@ -26,7 +26,6 @@ _PASSING = 1.5
 """Seconds for which a board that has vanished is taken to be behind an arm, and not sought."""
 _ASTRAY = 24
 """So many squares hidden in a still frame may mean that the grid is no longer on the board."""
-_PLIES_MISSED = 8
 _SHAKY = 8.0
 """With so many squares' worth misread in the start position, the board is sought again."""
 _AROUND = np.array([[-0.5, -0.5], [8.5, -0.5], [8.5, 8.5], [-0.5, 8.5]])
@@ -140,9 +139,7 @@ class _Viewing:
             return None
 
     def _begin(self, take: Take, pick: Pick) -> None:
-        if self._take and not (
-            self._take.is_false_start and self._take.reader.board == take.reader.board
-        ):
+        if self._take and not self._take.was_setting_up_for(take):
             self._close(pick)
         self._take = take
         take.begin()
@@ -191,7 +188,7 @@ class _Viewing:
         corners = None if self._take else self._known.reduced_corners(self._reduction)
         given = None if corners is None else Grid.from_corners(corners)
         try:
-            grid = find_position(probe.picture, board, given, _PLIES_MISSED).sampler.grid
+            grid = find_position(probe.picture, board, given, PLIES_MISSED).sampler.grid
         except BoardError as trouble:
             self._note(trouble)
             return None

@@ -121,6 +121,8 @@ class Sifter:
         lasting, unseen = np.zeros(64, bool), landed.copy()
         for later in self._waiting:
             same = abs(later.evidence.content - look.evidence.content).max(axis=1) < _OTHER_CONTENT
+            if is_clear(look.evidence):  # Then it is no finger, though its colour may be misread.
+                same |= ~(look.shows(EMPTY) | later.shows(EMPTY)) & (self._known[:, EMPTY] > 0.5)
             lasting |= unseen & self._landed(later) & same
             unseen &= ~later.visible
         return lasting | (unseen & (look.pick.still or is_clear(look.evidence)))

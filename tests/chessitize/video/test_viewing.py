@@ -90,6 +90,19 @@ def test_setting_up_mishaps_and_a_rematch_with_sides_changed(tmp_path):
     assert (shares == sorted(shares), shares[0] < 0.2, shares[-1]) == (True, True, 1)
 
 
+def test_pieces_half_set_up_are_no_game_though_they_look_like_an_opening(tmp_path):
+    board = chess.Board()
+    for san in ("e4", "d5", "exd5", "Qxd5"):
+        board.push_san(san)
+    film = new_film(board)
+    film.wait(1)
+    film.set_up()
+    film.wait(0.5)
+    play(film, "d4 Nf6")
+    games = read_games([encode(tmp_path / "late.mp4", film.frames(10), 10)])
+    assert [sans(game) for game in games] == ["d4 Nf6"]
+
+
 def test_a_camera_that_comes_back_in_another_place(tmp_path, caplog):
     film = new_film()
     play(film, "e4 d5")

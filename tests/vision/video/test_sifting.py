@@ -87,3 +87,10 @@ def test_the_square_of_a_piece_that_is_still_in_the_air_counts_as_covered():
     looks = (True, seen()), (False, carried), (True, seen("e4 Nf6"))
     news = [n for still, e in looks for n in sifter.sift(SimpleNamespace(time=0, still=still), e)]
     assert np.flatnonzero(news[0].covered).tolist() == [chess.G8]
+
+
+def test_a_landing_whose_colour_is_misread_once_is_borne_out():
+    misread = seen("e4", lifted=[chess.G8], phantom=chess.F6)
+    looks = (True, seen("e4")), (False, misread), (False, seen("e4 Nf6", hand=CORNER))
+    moved_on = seen("e4 Nf6 Nf3 Nxe4")
+    assert [time for time, _ in kept(*looks, (True, moved_on))][:2] == [0, 1]
