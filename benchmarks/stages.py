@@ -51,17 +51,23 @@ class Stopwatch:
         return run
 
 
+def decoding_seconds(file: Path) -> float:
+    file.read_bytes()  # So that the disk is not timed.
+    start = process_time()
+    cv2.imread(str(file))
+    return process_time() - start
+
+
 def measure(folder: Path) -> list[dict[str, float]]:
     """For each picture, the seconds of each stage. Exits unless the game is read exactly."""
     (source,) = find_sources([folder])
+    decoding = list(map(decoding_seconds, source.pictures))
     watch, laps = Stopwatch(), []
     start = process_time()
 
     def lap(_name: str, number: int, *_: object) -> None:
         nonlocal start
-        read = process_time()
-        cv2.imread(str(source.pictures[number]))
-        laps.append({_DECODING: process_time() - read, _WHOLE: read - start, **watch.seconds})
+        laps.append({_DECODING: decoding[number], _WHOLE: process_time() - start, **watch.seconds})
         watch.seconds.clear()
         start = process_time()
 
@@ -92,6 +98,9 @@ def main() -> None:
     folders = parser.parse_args().games or sorted(SHARED.glob("games/high/butler-*"))
     if not folders:
         sys.exit(f"No games in {SHARED}. Name folders that hold pictures, game.pgn and meta.json.")
+    # Once so large a block is freed, glibc keeps smaller ones. Without that, decoding may take
+    # twice as long, which would flatter us.
+    np.empty(30_000_000, np.uint8)
     games = [measure(folder) for folder in folders]
     laps = [lap for game in games for lap in game[1:]]
     seconds = {name: np.array([lap.get(name, 0) for lap in laps]) for name in (*_STAGES, _WHOLE)}
@@ -107,6 +116,7 @@ def main() -> None:
         row(name, values.mean())
     row("baseline.py", baseline)
     row("first picture, finding the board", np.median([game[0][_WHOLE] for game in games]))
+    row("whole picture, with the first", np.mean([lap[_WHOLE] for g in games for lap in g]))
     worst = max(sum(p[_WHOLE] for p in g[1:]) / sum(p[_DECODING] for p in g[1:]) for g in games)
     tail = np.percentile(seconds[_WHOLE] / decoding, 99)
     print(f"mean of the slowest game: {worst:.2f} × (limit {MEAN_LIMIT})")

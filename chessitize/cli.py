@@ -63,6 +63,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] not in COMMANDS:
         _answer_without_command(arguments)
+    # Our matrices are small, and OpenBLAS's idle threads spin on every other core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     args = build_parser(arguments[0]).parse_args(arguments[1:])
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
         sys.stdout.reconfigure(errors="replace")  # A name that the terminal's encoding lacks.

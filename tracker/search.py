@@ -129,7 +129,15 @@ class Search:
             heapq.heappush(self._queue, (-hope, next(self._order), job))
 
     def _root(self, branch: _Branch, line: Line, prior: float) -> None:
+        if branch.undone and self._is_hopeless(branch, line, prior):
+            return
         self._offer(branch, 0, line.board, line.codes[None], np.array([prior]), lambda _: line)
+
+    def _is_hopeless(self, branch: _Branch, line: Line, prior: float) -> bool:
+        """A quick test for a takeback, of which four are tried at nearly every picture."""
+        stopping = score(branch.table, line.codes) + branch.counts[0]
+        playing_on = branch.perfect + habits.PLY + max(branch.counts[1:]) - self._reluctance
+        return branch.source.score + prior + max(stopping, playing_on) < self._floor
 
     def _offer(
         self,

@@ -12,7 +12,7 @@ from tracker import habits
 from tracker.lattice import Node
 from tracker.ledger import Ledger
 from tracker.oddities import CENTRE, clearing
-from tracker.reading import Ending, Ply, Reading, Sequel
+from tracker.reading import DOUBTFUL_BELOW, Ending, Ply, Reading, Sequel
 from tracker.shot import Shot
 
 _GUESS_BELOW = 0.3
@@ -173,7 +173,7 @@ class Verdict:
         """Doubtful plies in a row are mostly one doubt, so only the worst of them counts."""
         confidence, run = 1.0, 1.0
         for ply in plies:
-            if ply.doubtful:
+            if ply.confidence < DOUBTFUL_BELOW:
                 run = min(run, ply.confidence)
             else:
                 confidence, run = confidence * run * ply.confidence, 1.0

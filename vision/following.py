@@ -54,7 +54,10 @@ def follow(picture: Pyramid, first: Frame, last: Frame, *, search: bool = True) 
     """
     unmoved = Frame.of(picture, last.sampler)
     likeness = _likeness(unmoved, last)
-    if _is_still(unmoved, last) and _is_still(unmoved, first, slack=2):
+    since_first = _track(unmoved, first, 0)
+    if _is_still(*since_first) or (
+        _is_still(*since_first, slack=2) and _is_still(*_track(unmoved, last, 0))
+    ):
         # A chequered pattern also lines up one square along the diagonal.
         if likeness < _NOT_SLID:
             slid = Frame.of(picture, last.sampler.on(_slid(picture, last)))
@@ -111,7 +114,7 @@ def _pattern(plane: np.ndarray, cell: int) -> np.ndarray:
     window = (2 * cell, 2 * cell)
     detail = cv2.GaussianBlur(grey, (3, 3), 0) - cv2.blur(grey, window)
     strength = cv2.blur(abs(detail), window)
-    detail /= strength + 0.25 * float(strength.mean()) + 0.5
+    detail /= strength + (0.25 * cv2.mean(strength)[0] + 0.5)
     return cv2.convertScaleAbs(detail.clip(-2.5, 2.5), alpha=50, beta=128)
 
 
@@ -130,8 +133,7 @@ def _track(frame: Frame, key: Frame, levels: int) -> tuple[np.ndarray, np.ndarra
     return _LATTICE[good], moved[good]
 
 
-def _is_still(frame: Frame, key: Frame, slack: float = 1) -> bool:
-    before, after = _track(frame, key, 0)
+def _is_still(before: np.ndarray, after: np.ndarray, slack: float = 1) -> bool:
     still = np.linalg.norm(after - before, axis=1) < _STILL * slack
     if still.sum() < max(_FEWEST_CORNERS, 0.5 * len(before)):
         return False

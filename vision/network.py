@@ -24,12 +24,17 @@ def _network() -> "cv2.dnn.Net":
     return cv2.dnn.readNetFromONNX(np.frombuffer(WEIGHTS.read_bytes(), np.uint8))
 
 
+@functools.cache
+def _inputs(planes: int, height: int, width: int) -> np.ndarray:
+    """Used again and again, since fresh memory of this size is slow to get."""
+    return np.empty((1, 2 * planes, height, width), np.float32)
+
+
 def logits(now: np.ndarray, before: np.ndarray) -> np.ndarray:
     """Shape (8, 8, OUTPUTS), from two normalised views."""
-    planes = np.empty((1, 2 * len(now), *now.shape[1:]), np.float32)
-    planes[0, : len(now)] = now
-    np.subtract(now, before, out=planes[0, len(now) :])
     with _LOCK:
-        network = _network()
+        network, planes = _network(), _inputs(*now.shape)
+        planes[0, : len(now)] = now
+        np.subtract(now, before, out=planes[0, len(now) :])
         network.setInput(planes)
         return network.forward()[0].transpose(1, 2, 0).copy()

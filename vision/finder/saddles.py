@@ -54,10 +54,8 @@ def find_saddles(levels: list[np.ndarray]) -> tuple[np.ndarray, list[Seed]]:
 
 def _peaks(smooth: np.ndarray) -> np.ndarray:
     """Where the brightness curves up one way and down the other, to a fraction of a pixel."""
-    xx = cv2.Sobel(smooth, cv2.CV_32F, 2, 0)
-    yy = cv2.Sobel(smooth, cv2.CV_32F, 0, 2)
-    xy = cv2.Sobel(smooth, cv2.CV_32F, 1, 1)
-    response = xy * xy - xx * yy
+    response = np.square(cv2.Sobel(smooth, cv2.CV_32F, 1, 1))
+    response -= cv2.Sobel(smooth, cv2.CV_32F, 2, 0) * cv2.Sobel(smooth, cv2.CV_32F, 0, 2)
     peak = (response >= cv2.dilate(response, np.ones((5, 5), np.uint8))) & (response > 1e-5)
     y, x = np.nonzero(peak[2:-2, 2:-2])
     best = np.argsort(-response[y + 2, x + 2])[:PEAKS]

@@ -1,4 +1,4 @@
-"""One picture file. Pillow decodes it, because OpenCV passes off a cut JPEG as whole."""
+"""One picture file. OpenCV is quicker than Pillow, but passes off a cut JPEG as whole."""
 
 import os
 import struct
@@ -19,6 +19,14 @@ MAX_PIXELS = 70_000_000
 _FORMATS = ("JPEG", "PNG", "WEBP")
 _HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
+_REDUCED = {
+    1: cv2.IMREAD_COLOR,
+    2: cv2.IMREAD_REDUCED_COLOR_2,
+    4: cv2.IMREAD_REDUCED_COLOR_4,
+    8: cv2.IMREAD_REDUCED_COLOR_8,
+}
+_LARGEST_PLAIN = 10_000_000
+"""Bytes. Pillow does not hold the whole file in memory."""
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -44,6 +52,8 @@ def load_picture(path: PathLike, reduction: int = 1) -> np.ndarray:
     Pixel p of the result is pixel (p + 0.5) * reduction - 0.5 of the full picture.
     """
     with _opened(Path(path)) as image:
+        if (plain := _plain_jpeg(Path(path), image, reduction)) is not None:
+            return plain
         width, height = image.size
         image.draft("RGB", (max(1, width // reduction), max(1, height // reduction)))
         remaining = reduction // round(width / image.width)
@@ -55,6 +65,19 @@ def load_picture(path: PathLike, reduction: int = 1) -> np.ndarray:
         if turn is not None:
             image = image.transpose(turn)
         return cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR)
+
+
+def _plain_jpeg(path: Path, image: Image.Image, reduction: int) -> np.ndarray | None:
+    """None unless it is an upright colour JPEG that has its end, and can be reduced so far."""
+    is_plain = (image.format, image.mode) == ("JPEG", "RGB") and _orientation(image) == 1
+    if not is_plain or reduction not in _REDUCED or path.stat().st_size > _LARGEST_PLAIN:
+        return None
+    data = path.read_bytes()
+    if not data.endswith(b"\xff\xd9"):
+        return None
+    return cv2.imdecode(
+        np.frombuffer(data, np.uint8), _REDUCED[reduction] | cv2.IMREAD_IGNORE_ORIENTATION
+    )
 
 
 def reduction_for(path: PathLike, longest: int = 1280) -> int:
