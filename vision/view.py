@@ -18,8 +18,9 @@ HEIGHTS = (0.0, 0.5, 1.0)
 CELL = 16
 MARGIN = CELL // 2
 SIDE = 8 * CELL + 2 * MARGIN
-_OVERSAMPLING = 2
-_MESH_STEP = 8
+_MESH_STEP = 4
+_EVEN = 1.3
+"""The most that the longest side of a board may be of its shortest, for one blur to suit all."""
 LOWEST_CAMERA = 2.5
 _CROPPED = 1.0
 """How much better a cropped picture must fit, to be as likely as a whole one."""
@@ -87,6 +88,7 @@ class Sampler:
         square = np.sqrt(abs(cv2.contourArea(grid.corners.astype(np.float32)))) / 8
         self.halvings = max(0, int(np.log2(max(square, 1) / (1.75 * CELL))))
         """How often a picture can be halved with no loss to the view."""
+        self._blur = _even_blur(grid.corners / 2**self.halvings)
         self._maps = [self._map(height) for height in HEIGHTS]
 
     def pixels(self, points: np.ndarray, height: float) -> np.ndarray:
@@ -96,23 +98,24 @@ class Sampler:
 
     def _map(self, height: float) -> tuple[np.ndarray, np.ndarray]:
         # Projecting a coarse mesh and interpolating is far cheaper than projecting every pixel.
-        side = SIDE * _OVERSAMPLING
-        step = _MESH_STEP / (CELL * _OVERSAMPLING)
-        points = _board_points(self.side, side // _MESH_STEP + 2, step, -MARGIN / CELL - step / 2)
+        step = _MESH_STEP / CELL
+        points = _board_points(self.side, SIDE // _MESH_STEP + 2, step, -MARGIN / CELL - step / 2)
         pixels = (self.pixels(points, height) + 0.5) / 2**self.halvings - 0.5
+        pixels += 0.5 * (self._blur == 2)  # Such a blur shifts the picture.
         mesh = pixels.clip(-30000, 30000).astype(np.float32)
-        dense = cv2.resize(mesh, None, fx=_MESH_STEP, fy=_MESH_STEP)
-        return cv2.split(dense[_MESH_STEP:-_MESH_STEP, _MESH_STEP:-_MESH_STEP])
+        zoom = _MESH_STEP * (1 if self._blur else 2)
+        return cv2.split(cv2.resize(mesh, None, fx=zoom, fy=zoom)[zoom:-zoom, zoom:-zoom])
 
     def view(self, picture: np.ndarray | Pyramid) -> np.ndarray:
         """Bytes of shape (planes, SIDE, SIDE, 3). What lies outside the picture is black."""
         # OpenCV 5 resamples four channels twice as fast as three.
         small = cv2.cvtColor(Pyramid.of(picture).level(self.halvings), cv2.COLOR_BGR2BGRA)
+        if self._blur:
+            small = cv2.blur(small, (self._blur, self._blur))
         view = np.empty((len(HEIGHTS), SIDE, SIDE, 3), np.uint8)
         for plane, (x, y) in zip(view, self._maps, strict=True):
-            cv2.cvtColor(
-                halved(cv2.remap(small, x, y, cv2.INTER_LINEAR)), cv2.COLOR_BGRA2BGR, plane
-            )
+            samples = cv2.remap(small, x, y, cv2.INTER_LINEAR)
+            cv2.cvtColor(samples if self._blur else halved(samples), cv2.COLOR_BGRA2BGR, plane)
         return view
 
     def on(self, grid: Grid) -> "Sampler":
@@ -126,6 +129,16 @@ class Sampler:
         origin = mesh[0, 0]
         columns = np.column_stack([mesh[0, 1] - origin, mesh[1, 0] - origin, origin])
         return np.vstack([columns, [0, 0, 1]])
+
+
+def _even_blur(corners: np.ndarray) -> int:
+    """The picture's pixels to one of the view's, if that is 2 or 3 all over the board, or else 0.
+
+    Blurring by so much is quicker than sampling twice as finely and averaging, and much the same.
+    """
+    scales = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1) / (8 * CELL)
+    is_even = scales.min() >= 1.75 and scales.max() < _EVEN * scales.min()
+    return (2 if scales.mean() < 2.6 else 3) if is_even else 0
 
 
 def levels(view: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

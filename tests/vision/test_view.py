@@ -1,7 +1,10 @@
+import chess
 import numpy as np
 import pytest
 
 from chessitize.simulator.lens import Lens, viewpoint
+from chessitize.simulator.scene import Scene
+from vision import view
 from vision.grid import BEND_TERMS, OUTLINE, Grid, transform
 from vision.view import CELL, HEIGHTS, MARGIN, Sampler, camera_position, facing, squares_in_view
 
@@ -47,3 +50,15 @@ def test_a_turned_grid_keeps_its_bend():
     bend = np.random.default_rng(0).normal(0, 0.05, (BEND_TERMS, 2))
     grid = Grid(lens_and_grid(40, 30)[1].matrix, bend)
     assert grid.turned(1).corners == pytest.approx(np.roll(grid.corners, -1, axis=0), abs=1e-3)
+
+
+@pytest.mark.parametrize(("width", "blur"), [(420, 2), (540, 3)])
+def test_blurring_an_even_board_gives_much_the_same_view_as_oversampling(monkeypatch, width, blur):
+    lens = Lens.aimed(viewpoint(10, 4, 14), 0.1, (width, width), 1)
+    scene = Scene(1_000_003, 1_000_003, lens)
+    picture, grid = scene.render(chess.Board()), Grid.from_corners(scene.corners)
+    quick = Sampler(grid, lens.position, 1)
+    monkeypatch.setattr(view, "_EVEN", 0)
+    slow = Sampler(grid, lens.position, 1)
+    assert (quick._blur, slow._blur) == (blur, 0)
+    assert abs(quick.view(picture).astype(int) - slow.view(picture)).mean() < 1.5
