@@ -175,6 +175,9 @@ class Search:
             return np.where(positions == 0, np.minimum(most, branch.regrets), most)
 
         def weigh_playing_on() -> None:
+            if depth == 0 and not self._expansions:  # The leader's moves are worth trying anyway.
+                play_on(0)
+                return
             turn = board.turn ^ (depth > 0)
             further = _most_gained(branch, depth, turn, board, positions, cells, gains())
             self._each_later(totals + further - reluctance, play_on)
