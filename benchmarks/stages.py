@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, redirect_stdout
 from io import StringIO
 from pathlib import Path
+from statistics import fmean, median
 from time import process_time
 from typing import Any
 from unittest import mock
@@ -115,8 +116,8 @@ def main() -> None:
     for name, values in seconds.items():
         row(name, values.mean())
     row("baseline.py", baseline)
-    row("first picture, finding the board", np.median([game[0][_WHOLE] for game in games]))
-    row("whole picture, with the first", np.mean([lap[_WHOLE] for g in games for lap in g]))
+    row("first picture, finding the board", median(game[0][_WHOLE] for game in games))
+    row("whole picture, with the first", fmean(lap[_WHOLE] for g in games for lap in g))
     worst = max(sum(p[_WHOLE] for p in g[1:]) / sum(p[_DECODING] for p in g[1:]) for g in games)
     tail = np.percentile(seconds[_WHOLE] / decoding, 99)
     print(f"mean of the slowest game: {worst:.2f} × (limit {MEAN_LIMIT})")
