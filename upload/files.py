@@ -12,6 +12,12 @@ from typing import Any
 from upload.errors import DamagedFile, UploadError
 
 VERSION = 1
+_SETTLING_NS = 2_500_000_000
+
+
+def is_settled(changed_ns: int) -> bool:
+    """A file's time is coarse, so just after one change another may not alter it."""
+    return abs(time.time_ns() - changed_ns) > _SETTLING_NS
 
 
 def read_json(path: Path | str) -> dict[str, Any] | None:

@@ -6,7 +6,6 @@ at any point leaves the newest record in force. The sender looks only at `waitin
 
 import os
 import re
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
@@ -21,7 +20,6 @@ State = Literal["waiting", "held", "skipped", "private", "sent", "kept"]
 Folder = Literal["waiting", "held", "done"]
 _FOLDERS: tuple[Folder, ...] = ("waiting", "held", "done")
 _ID = re.compile(r"[A-Za-z0-9][\w.-]{0,99}")
-_SETTLING_NS = 2_500_000_000
 
 _T = TypeVar("_T")
 
@@ -140,8 +138,7 @@ class Outbox:
             return look(folder)
         known_at, known = self._known.get((look.__name__, folder), (None, None))
         if known_at != changed_at:
-            # The folder's time is coarse, so just after one change another may not alter it.
-            is_settled = abs(time.time_ns() - changed_at) > _SETTLING_NS
+            is_settled = files.is_settled(changed_at)
             known = look(folder)
             self._known[look.__name__, folder] = changed_at if is_settled else None, known
         return cast(_T, known)

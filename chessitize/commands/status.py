@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
-from chessitize.daemon.client import request
+from chessitize.daemon.client import START_FEN, request
 
 WATCH_SECONDS = 0.5
 SHOWN_PLIES = 16
-_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 CLEAR_SCREEN = "\x1b[H\x1b[J"
 
 Status = dict[str, Any]
@@ -38,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def render(status: Status) -> str:
-    beside = zip_longest(_board(status["fen"] or _START), _moves(status), fillvalue="")
+    beside = zip_longest(_board(status["fen"] or START_FEN), _moves(status), fillvalue="")
     lines = [
         _headline(status),
         "",
@@ -86,7 +85,7 @@ def _board(fen: str) -> Iterator[str]:
 
 def _moves(status: Status) -> list[str]:
     """The last moves, numbered back from the position. A doubtful one is marked (?)."""
-    fields = (status["fen"] or _START).split()
+    fields = (status["fen"] or START_FEN).split()
     following = 2 * (int(fields[5]) - 1) + (fields[1] == "b")
     shown = status["moves"][-(SHOWN_PLIES - following % 2) :]
     rows: dict[int, list[str]] = {}

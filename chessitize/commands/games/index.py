@@ -2,19 +2,18 @@
 
 import json
 import os
-import time
 import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from chessitize.journal import events, files
+from upload.files import is_settled
 
 VERSION = 1
 WORTH_SAVING = 200
 """So many games, read afresh. A clock with fewer never has the file."""
 _NAME = "index.jsonl"
-_SETTLING_NS = 2_500_000_000  # A file's time is coarse, so a second change may not alter it.
 
 
 class Index:
@@ -61,13 +60,13 @@ def discard(state: Path) -> None:
 
 def stamp_of(game_id: str, *paths: str) -> str | None:
     """Changes when any of the files does. None if one is missing, or has only just changed."""
-    stamp, now = game_id, time.time_ns()
+    stamp = game_id
     for path in paths:
         try:
             stat = os.stat(path)  # noqa: PTH116
         except OSError:
             return None
-        if abs(now - stat.st_ctime_ns) < _SETTLING_NS:
+        if not is_settled(stat.st_ctime_ns):
             return None
         stamp += f" {stat.st_ino} {stat.st_ctime_ns}"
     return stamp

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from chessitize.corners import checked_corners
 from chessitize.daemon import messages, referee
+from chessitize.daemon.client import START_FEN
 from chessitize.daemon.new_game import parse_new_game
 from chessitize.daemon.system import now_ms
 from chessitize.errors import ChessitizeError, UsageError
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from chessitize.daemon.service import Daemon
 
 FRAME_SECONDS = 3.0
-_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 _COLORS = {True: "white", False: "black", None: None}
 
 Answer = dict[str, Any]
@@ -152,7 +152,7 @@ class PageDesk:
         """The rendered pieces stay where the page shows them. Left alone, they play the demo."""
         live = self.ask_live()
         if self._daemon.renders and not live["posed"]:
-            self.ask_pose(live["fen"] or _START)
+            self.ask_pose(live["fen"] or START_FEN)
         self._daemon.desk.button(key)
 
     def ask_rewind(self, ply: int, fen: str) -> None:

@@ -17,7 +17,7 @@ def listed(rig, state, monkeypatch, capsys):
         return json.loads(capsys.readouterr().out)
 
     monkeypatch.setattr(index, "WORTH_SAVING", 1)
-    monkeypatch.setattr(index, "_SETTLING_NS", 0)
+    monkeypatch.setattr("upload.files._SETTLING_NS", 0)
     for _ in range(2):
         rig.start()
         rig.end("1-0")
