@@ -52,7 +52,8 @@ def plan(entry: Entry, settings: Settings, roster: Roster) -> Plan:
     reason = game.reason_to_hold(hold_doubtful=settings.lichess.hold_doubtful)
     if reason and lasting and not entry.requests:
         # Spectators have followed the game so far, so the broadcast gets its end regardless.
-        note = f"Held for review, because {reason}. {_how_to_send(game)} sends it as it is."
+        note = f"Held for review, because {reason}. {_how_to_send(game)} sends it as it is"
+        note += ", as a second game." if _was_imported_otherwise(entry) else "."
         return Plan("held", note, tuple(job for job in live if job.link))
     return _waiting(entry, live + lasting, roster)
 
@@ -123,11 +124,15 @@ def _waiting(entry: Entry, jobs: list[Job], roster: Roster) -> Plan:
 def _outcome(entry: Entry) -> Plan:
     if not entry.links():
         return Plan("kept", "It has no destination.")
-    revisions = {each.revision for each in imports_of(entry).values() if each.link}
-    if revisions - {entry.game.revision}:
+    if _was_imported_otherwise(entry):
         again = f"{_how_to_send(entry.game)} imports it again, as a second game."
         return Plan("sent", f"It was changed after its import. {again}")
     return Plan("sent")
+
+
+def _was_imported_otherwise(entry: Entry) -> bool:
+    revisions = {each.revision for each in imports_of(entry).values() if each.link}
+    return bool(revisions - {entry.game.revision})
 
 
 def _how_to_send(game: Game) -> str:

@@ -6,7 +6,7 @@ import itertools
 import logging
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -36,7 +36,7 @@ class Uploads:
         self.players = self.queue.players
         self._sender: Sender | None = None
         self._live: Game | None = None
-        self._unsaved: dict[str, tuple[Game, bool]] = {}
+        self._unsaved: dict[str, tuple[Game, bool, Callable[[], None]]] = {}
         self._save_trouble = self._send_trouble = ""
         self._status = Status(pending=0, held=0, problems=[], broadcast=None, games=[])
         self._lock = threading.RLock()
@@ -62,12 +62,17 @@ class Uploads:
         if self._thread.is_alive():
             self._thread.join(1)
 
-    def submit(self, game: Game, *, skip: bool = False) -> None:
-        """Queue a finished game, or a correction. Giving the same game again does nothing."""
+    def submit(
+        self, game: Game, *, skip: bool = False, first: Callable[[], None] = lambda: None
+    ) -> None:
+        """Queue a finished game, or a correction. Giving the same game again does nothing.
+
+        `first` is called before each try at writing it to the outbox.
+        """
         with self._lock:
             if self._live and self._live.id == game.id:
                 self._live = None
-            self._unsaved[game.id] = (game, skip)
+            self._unsaved[game.id] = (game, skip, first)
             self._save()
         self._changed()
 
@@ -188,7 +193,8 @@ class Uploads:
     def _save(self) -> None:
         with self._lock:
             self._save_trouble = ""
-            for game, skip in list(self._unsaved.values()):
+            for game, skip, first in list(self._unsaved.values()):
+                first()
                 try:
                     self.queue.submit(game, skip=skip)
                     del self._unsaved[game.id]

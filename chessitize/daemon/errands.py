@@ -102,7 +102,9 @@ class Errands:
 
     def submit(self, written: messages.Written) -> None:
         game = written.summary.id
-        self._uploads.submit(written.upload, skip=written.skip)
+        self._uploads.submit(
+            written.upload, skip=written.skip, first=partial(self._store_first, written)
+        )
         if written.skip:
             self._skipped.add(game)
         elif game in self._skipped:  # The players have changed their minds.
@@ -112,6 +114,20 @@ class Errands:
         self._loop.post(partial(self._core.note_sent, game, written.summary.revision))
         unsent = self._core.state.unsent
         self._tell_worker(messages.Prune(game, unsent | self._uploads.held_ids()))
+
+    def _store_first(self, written: messages.Written) -> None:
+        """Keep the outbox from getting ahead of the game's folder, as room comes back on the disk.
+
+        After a power cut, the game would be read again without its unsaved pictures, and that
+        would replace the good copy. A folder that still refuses does not stop the upload.
+        """
+        game = self._store.game(written.summary.id)
+        with suppress(ChessitizeError, OSError):
+            self._writer.retry()
+            if written.unsaved and game.folder.is_dir():
+                stored = game.load("reading.json").get("edition")
+                if not isinstance(stored, int) or stored < written.unsaved["edition"]:
+                    game.save("reading.json", written.unsaved)
 
     def notice_corrections(self) -> None:
         """`chessitize games edit` changes the last game's files behind the daemon's back."""

@@ -55,6 +55,14 @@ class Writer:
                 cause = self.trouble or "the disk does not answer"
                 raise ChessitizeError(f"the clock has taken that, but it is not saved: {cause}")
 
+    def retry(self) -> None:
+        """As `wait`, but what the disk has refused is first tried again."""
+        with self._changed:
+            if self.trouble:
+                self._refused, self._fresh = 0, True
+                self._changed.notify_all()
+        self.wait()
+
     def write_waiting(self) -> None:
         """Write until all is written or the disk refuses. A game's events stand together."""
         while waiting := self._waiting.copy():

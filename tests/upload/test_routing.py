@@ -42,6 +42,15 @@ def test_a_correction_that_removes_the_flaw_sends_the_game(rig, lichess):
     assert (len(lichess.imports), rig.status()["held"]) == (1, 0)
 
 
+def test_a_hold_after_the_import_warns_that_sending_makes_a_second_game(rig):
+    rig.restart(study={"enabled": True})
+    rig.play("1")
+    rig.play("1", result="*")
+    rig.play("2", result="*")
+    assert rig.entry("1").note.endswith("sends it as it is, as a second game.")
+    assert rig.entry("2").note.endswith("sends it as it is.")
+
+
 def test_nothing_of_an_unpublished_player_leaves(rig, lichess):
     rig.restart(**EVERYWHERE)
     rig.link("Ann")

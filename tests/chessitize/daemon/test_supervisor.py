@@ -1,13 +1,16 @@
+import errno
 import os
 import resource
 import signal
+from contextlib import suppress
 
 import pytest
 
 from chessitize.config import Config
-from chessitize.daemon import supervisor
+from chessitize.daemon import supervisor, writer
 from chessitize.daemon.service import Daemon
-from chessitize.journal.store import GameStore
+from chessitize.errors import ChessitizeError
+from chessitize.journal.store import GameStore, StoredGame
 from tests.chessitize import toy
 from tests.chessitize.live import press_on, read_moves, status_when, toy_daemon, wait_for
 from tests.chessitize.rig import read_pgn, sans
@@ -72,3 +75,33 @@ def test_games_read_while_the_disk_was_full_outlive_the_worker(state, opening_pi
         wait_for(lambda: all(game.written_pgn() for game in games))
         assert daemon.errands.disk_trouble() is None
     assert [sans(read_pgn(game.written_pgn())) for game in games] == [OPENING[:2], OPENING[:3]]
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="limits another process's files")
+def test_a_game_queued_as_the_disk_gets_room_outlives_a_restart(
+    state, opening_pictures, monkeypatch
+):
+    refusals = [OSError(errno.ENOSPC, "No space left on device")]
+
+    def append(game, *events, really=StoredGame.append):
+        if refusals and events[-1]["kind"] == "end":
+            raise refusals.pop()
+        really(game, *events)
+
+    monkeypatch.setattr(StoredGame, "append", append)
+    monkeypatch.setattr(writer, "RETRY_SECONDS", 3600)
+    with toy_daemon(state, opening_pictures) as daemon:
+        status_when(daemon, board="ready")
+        resource.prlimit(daemon.supervisor.pid, resource.RLIMIT_FSIZE, (0, 0))
+        daemon.desk.new()
+        press_on(daemon, 3)
+        with suppress(ChessitizeError):
+            daemon.desk.end("1-0")
+        game = GameStore(state).find("last")
+        queued = wait_for(lambda: daemon.uploads.queue.outbox.get(game.id)).game
+        assert (refusals, game.record().result) == ([], "1-0")
+    for picture in list(opening_pictures.iterdir())[1:]:
+        picture.unlink()
+    with toy_daemon(state, opening_pictures):
+        assert wait_for(game.written_pgn) == queued.pgn
+    assert sans(read_pgn(queued.pgn)) == OPENING[:3]
