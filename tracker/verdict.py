@@ -2,7 +2,6 @@
 
 import bisect
 import dataclasses
-import itertools
 import math
 from collections.abc import Sequence
 
@@ -138,9 +137,13 @@ class Verdict:
     def _hides_last_moves(self, ending: Ending | None) -> bool:
         """Whether presses had no picture, and the pieces were then cleared or as at the start."""
         if ending in (Ending.SWEPT, Ending.SET_UP):
-            shots = self._shots[self._trailing()[0] :]
-            blind = itertools.takewhile(lambda shot: not self._shows_clearing(shot), shots)
-            return any(shot.is_missed_press for shot in blind)
+            for shot in self._shots[self._trailing()[0] :]:
+                if self._shows_clearing(shot):
+                    # As after a power cut, a press's picture can come too late to show its move.
+                    return shot.occasion.mover == self.best.line.board.turn
+                if shot.is_missed_press:
+                    return True
+            return False
         return not self._lines and sum(shot.is_missed_press for shot in self._shots[1:]) > 1
 
     def _shows_clearing(self, shot: Shot) -> bool:

@@ -246,6 +246,19 @@ def test_presses_with_no_picture_before_the_clearing_up_leave_the_game_incomplet
     assert reading.confidence <= 0.5
 
 
+@pytest.mark.parametrize("board", [chess.BaseBoard(None), chess.BaseBoard()])
+@pytest.mark.parametrize("moves", ["e4 e5", "e4 e5 Nf3", ITALIAN])
+def test_a_press_pictured_after_the_clearing_up_leaves_the_game_incomplete(board, moves):
+    sketch = Sketch().play(moves)
+    reading = sketch.show(board, mover=sketch.board.turn).finish()
+    assert not reading.complete or any(ply.doubtful for ply in reading.plies)
+
+
+def test_a_press_after_a_look_has_seen_the_clearing_up_does_not_matter():
+    sketch = Sketch().play(ITALIAN).show(chess.BaseBoard(), pressed=False)
+    assert_sure(sketch.show(chess.BaseBoard(), mover=chess.WHITE), ITALIAN)
+
+
 def test_pictures_missed_after_the_clearing_up_do_not_matter():
     assert_sure(Sketch().play(ITALIAN).show(chess.BaseBoard()).miss().miss(), ITALIAN)
 
