@@ -62,6 +62,7 @@ def decoding_seconds(file: Path) -> float:
 def measure(folder: Path) -> list[dict[str, float]]:
     """For each picture, the seconds of each stage. Exits unless the game is read exactly."""
     (source,) = find_sources([folder])
+    # Beforehand: straight after the network, decoding can be a fifth slower, which would flatter.
     decoding = list(map(decoding_seconds, source.pictures))
     watch, laps = Stopwatch(), []
     start = process_time()

@@ -19,6 +19,8 @@ CELL = 16
 MARGIN = CELL // 2
 SIDE = 8 * CELL + 2 * MARGIN
 _MESH_STEP = 4
+_SPARE = 4
+"""Pixels around those that are sampled, for the blur and the interpolation to draw on."""
 _EVEN = 1.3
 """The most that the longest side of a board may be of its shortest, for one blur to suit all."""
 LOWEST_CAMERA = 2.5
@@ -89,27 +91,37 @@ class Sampler:
         self.halvings = max(0, int(np.log2(max(square, 1) / (1.75 * CELL))))
         """How often a picture can be halved with no loss to the view."""
         self._blur = _even_blur(grid.corners / 2**self.halvings)
-        self._maps = [self._map(height) for height in HEIGHTS]
+        meshes = np.array([self._mesh(height) for height in HEIGHTS])
+        xs, ys = meshes[..., 0], meshes[..., 1]
+        left, top = (max(int(each.min()) - _SPARE, 0) for each in (xs, ys))
+        right, bottom = (max(int(each.max()) + _SPARE, 0) for each in (xs, ys))
+        self._region = np.s_[top:bottom, left:right]
+        self._maps = [self._map(mesh) for mesh in meshes - np.array([left, top], np.float32)]
 
     def pixels(self, points: np.ndarray, height: float) -> np.ndarray:
         """Where the picture shows what is `height` above these board points."""
         foot, above = self.camera[:2], self.camera[2]
         return self.grid.project(foot + (points - foot) * above / (above - height))
 
-    def _map(self, height: float) -> tuple[np.ndarray, np.ndarray]:
+    def _mesh(self, height: float) -> np.ndarray:
         # Projecting a coarse mesh and interpolating is far cheaper than projecting every pixel.
         step = _MESH_STEP / CELL
         points = _board_points(self.side, SIDE // _MESH_STEP + 2, step, -MARGIN / CELL - step / 2)
         pixels = (self.pixels(points, height) + 0.5) / 2**self.halvings - 0.5
         pixels += 0.5 * (self._blur == 2)  # Such a blur shifts the picture.
-        mesh = pixels.clip(-30000, 30000).astype(np.float32)
+        return np.nan_to_num(pixels).clip(-30000, 30000).astype(np.float32)
+
+    def _map(self, mesh: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         zoom = _MESH_STEP * (1 if self._blur else 2)
         return cv2.split(cv2.resize(mesh, None, fx=zoom, fy=zoom)[zoom:-zoom, zoom:-zoom])
 
     def view(self, picture: np.ndarray | Pyramid) -> np.ndarray:
         """Bytes of shape (planes, SIDE, SIDE, 3). What lies outside the picture is black."""
+        small = Pyramid.of(picture).level(self.halvings)[self._region]
+        if not small.size:
+            return np.zeros((len(HEIGHTS), SIDE, SIDE, 3), np.uint8)
         # OpenCV 5 resamples four channels twice as fast as three.
-        small = cv2.cvtColor(Pyramid.of(picture).level(self.halvings), cv2.COLOR_BGR2BGRA)
+        small = cv2.cvtColor(small, cv2.COLOR_BGR2BGRA)
         if self._blur:
             small = cv2.blur(small, (self._blur, self._blur))
         view = np.empty((len(HEIGHTS), SIDE, SIDE, 3), np.uint8)

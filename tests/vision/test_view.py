@@ -62,3 +62,15 @@ def test_blurring_an_even_board_gives_much_the_same_view_as_oversampling(monkeyp
     slow = Sampler(grid, lens.position, 1)
     assert (quick._blur, slow._blur) == (blur, 0)
     assert abs(quick.view(picture).astype(int) - slow.view(picture)).mean() < 1.5
+
+
+@pytest.mark.parametrize("shift", [0, -300, 300, -3000, 3000])
+def test_the_view_is_as_if_the_whole_picture_were_resampled(shift, monkeypatch):
+    lens, grid = lens_and_grid(10, 200)
+    grid = Grid.from_corners(grid.corners + shift)
+    picture = np.random.default_rng(0).integers(0, 256, (SIZE[1], SIZE[0], 3), np.uint8)
+    cropped = Sampler(grid, lens.position, 0).view(picture)
+    monkeypatch.setattr(view, "_SPARE", 10_000)
+    whole = Sampler(grid, lens.position, 0).view(picture)
+    assert np.abs(cropped.astype(int) - whole).mean() < 0.01
+    assert cropped.any() == (abs(shift) < 1000)
