@@ -82,6 +82,11 @@ class ReopeningCamera:
         self._session: _Session | None = None
         self._stuck: list[_Session] = []
 
+    @property
+    def is_stuck(self) -> bool:
+        """Whether a call to the driver has been given up on, and has still not returned."""
+        return any(session.is_alive() for session in self._stuck)
+
     def capture(self, after_ns: int | None = None) -> np.ndarray:
         instant = time.monotonic_ns() if after_ns is None else after_ns
         time.sleep(max(0, instant - time.monotonic_ns()) / 1e9)

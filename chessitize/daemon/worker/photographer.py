@@ -22,6 +22,7 @@ from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot, playing_order
 from chessitize.journal.store import GameStore
 from vision.cameras.camera import Camera, CameraError
+from vision.cameras.reopening import ReopeningCamera
 from vision.motion import difference, thumbnail
 
 HOLD_MS = 1500
@@ -71,10 +72,13 @@ class Photographer:
     def needs_new_process(self) -> bool:
         """A call that never returns keeps the device from being opened again in this one.
 
-        A camera that has not worked here is absent instead, and unsaved pictures would be lost.
+        A camera that has neither worked nor hung here is absent instead. One that hangs in every
+        process must leave time for games to be read. Unsaved pictures would be lost.
         """
         lost = self._failing is not None and self._failing[1] - self._failing[0] >= LOST_CAMERA_MS
-        return lost and self._camera_has_worked and not self._analyst.saver.trouble
+        stuck = isinstance(self._camera, ReopeningCamera) and self._camera.is_stuck
+        may_help = self._camera_has_worked or (stuck and not self._analyst.waiting)
+        return lost and may_help and not self._analyst.saver.trouble
 
     def post(self, message: object) -> None:
         """From any one thread."""

@@ -1,3 +1,5 @@
+import threading
+
 import chess
 import cv2
 import pytest
@@ -15,6 +17,7 @@ from clock.keys import Side
 from tests.chessitize import toy
 from tests.chessitize.rig import Rig, sans
 from tests.chessitize.toy import FOOLS_MATE, OPENING
+from vision.cameras import reopening
 
 
 def names(rig):
@@ -46,7 +49,7 @@ def test_the_end_takes_a_picture_of_the_last_move(rig, cause):
     assert rig.camera.calls == ["settle", "unlock"]
 
 
-def test_only_a_camera_that_worked_and_has_long_failed_calls_for_a_new_process(rig, state):
+def test_a_camera_that_worked_and_has_long_failed_calls_for_a_new_process(rig, state):
     rig.start()
     rig.camera.frame = None
     rig.wait(5)
@@ -61,6 +64,22 @@ def test_only_a_camera_that_worked_and_has_long_failed_calls_for_a_new_process(r
         absent.look()
         rig.now += 60_000
     assert not absent.needs_new_process
+
+
+def test_a_camera_that_hangs_from_the_first_calls_for_a_new_process(rig, state, monkeypatch):
+    monkeypatch.setattr(reopening, "OPEN_SECONDS", 0.01)
+    freed = threading.Event()
+    camera = reopening.ReopeningCamera(freed.wait, timeout=0.01)
+    photographer = Photographer(Setup(state, Config()), camera, rig.analyst, id, lambda: rig.now)
+    rig.wait(1)
+    for _ in range(2):
+        assert not photographer.needs_new_process
+        photographer.look()
+        rig.now += 60_000
+    assert photographer.needs_new_process
+    rig.analyst.post(rig.analyst.leave)
+    assert not photographer.needs_new_process
+    freed.set()
 
 
 def test_a_camera_that_failed_at_the_end_of_a_game_is_seen_to_come_back(rig):
