@@ -135,7 +135,7 @@ class Verdict:
         return None
 
     def _hides_last_moves(self, ending: Ending | None) -> bool:
-        """Whether presses had no picture, and the pieces were then cleared or as at the start."""
+        """Whether presses had no picture, and the pieces were then cleared, or hardly moved."""
         if ending in (Ending.SWEPT, Ending.SET_UP):
             for shot in self._shots[self._trailing()[0] :]:
                 if self._shows_clearing(shot):
@@ -144,7 +144,18 @@ class Verdict:
                 if shot.is_missed_press:
                     return True
             return False
-        return not self._lines and sum(shot.is_missed_press for shot in self._shots[1:]) > 1
+        return not ending and self._presses_without_a_ply() > 1
+
+    def _presses_without_a_ply(self) -> int:
+        """Of those in the last gap in the pictures, how many are left over by the plies since."""
+        missed, first = 0, len(self._shots)
+        for picture in range(len(self._shots) - 1, 0, -1):
+            shot, since = self._shots[picture], len(self._shots) - picture
+            if shot.is_missed_press:
+                missed, first = missed + 1, picture
+            elif shot.sight and self._lines and (missed or since > _UNSETTLED):
+                break
+        return missed - len(self.pictures) + bisect.bisect_left(self.pictures, first)
 
     def _shows_clearing(self, shot: Shot) -> bool:
         return bool(shot.sight and clearing(shot.sight.evidence, self.best.codes))

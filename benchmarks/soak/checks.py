@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from benchmarks.soak.clock import Usage
 from benchmarks.soak.players import Game, Score
+from benchmarks.soak.table import SCRIPTS
 from chessitize.journal.store import GameStore
 from chessitize.standin.messages import parse_game
 from chessitize.standin.server import StandIn
@@ -52,7 +53,8 @@ def uploads(score: Score, lichess: StandIn) -> Iterator[str]:
 def is_exact(game: Game, pgn: str) -> bool:
     read = parse_game(pgn)
     moves = [node.san() for node in read.mainline()]
-    return (moves, read.headers["Result"]) == (game.moves, game.result)
+    results = [game.result] if game.result else [SCRIPTS[game.script][1], "*"]
+    return moves == game.moves and read.headers["Result"] in results
 
 
 def _places(lichess: StandIn) -> dict[str, list[str]]:

@@ -29,7 +29,7 @@ class Game:
     ended: bool = False
     acknowledged: tuple[bool, int, bool] = (False, 0, False)
     result: str | None = None
-    """As the clock acknowledged it."""
+    """As the clock acknowledged it. A power cut may come first, with the result saved or not."""
     disturbed: bool = False
     """Pictures of it may have been missed, so its moves may be misread."""
 

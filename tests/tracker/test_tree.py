@@ -259,6 +259,15 @@ def test_a_press_after_a_look_has_seen_the_clearing_up_does_not_matter():
     assert_sure(sketch.show(chess.BaseBoard(), mover=chess.WHITE), ITALIAN)
 
 
+@pytest.mark.parametrize("before", ["", ITALIAN])
+def test_a_last_gap_with_far_fewer_plies_than_presses_leaves_the_game_incomplete(before):
+    sketch = Sketch().play(before)
+    for _ in range(4):
+        sketch.miss()
+    sketch.board.push_san("Nc3")
+    assert not sketch.show(pressed=False).finish().complete
+
+
 def test_pictures_missed_after_the_clearing_up_do_not_matter():
     assert_sure(Sketch().play(ITALIAN).show(chess.BaseBoard()).miss().miss(), ITALIAN)
 
