@@ -17,6 +17,8 @@ from upload import pgntext
 SHORTEST_LIFE = 40
 """Over fewer rests between games, a process that is warming up looks like one that leaks."""
 LEEWAY = {"megabytes": 2.0, "threads": 0, "files": 0}
+_WANDERING = 0.04
+"""A share of memory. With no leak, the allocator moves the worker's 104 MB up and down by 2 or 3."""
 _WARNING = re.compile(r"\{ (?!\[%)")
 """Any comment but a clock time."""
 
@@ -73,10 +75,10 @@ class Life:
     usage: list[Usage]
 
     def trend(self, measure: str) -> tuple[float, float]:
-        """In its second quarter and its last. Of threads and files, the fewest count."""
+        """In its second quarter and its last. Of threads and files, the last's fewest count."""
         values, quarter = [getattr(each, measure) for each in self.usage], len(self.usage) // 4
         typical = statistics.median if measure == "megabytes" else min
-        return typical(values[quarter : 2 * quarter + 1]), typical(values[-quarter - 1 :])
+        return statistics.median(values[quarter : 2 * quarter + 1]), typical(values[-quarter - 1 :])
 
 
 def longest_lives(score: Score) -> dict[str, Life]:
@@ -92,7 +94,7 @@ def levels(score: Score) -> Iterator[str]:
         if len(life.usage) >= SHORTEST_LIFE:
             for measure, leeway in LEEWAY.items():
                 early, late = life.trend(measure)
-                if late > early + leeway:
+                if late > early + max(leeway, _WANDERING * early * (measure == "megabytes")):
                     yield f"The {process}'s {measure} rose from {early:g} to {late:g}."
         elif len(score.games) >= 5 * SHORTEST_LIFE:
             yield f"No {process} lived long enough to show a leak."
