@@ -18,7 +18,7 @@ SHORTEST_LIFE = 40
 """Over fewer rests between games, a process that is warming up looks like one that leaks."""
 LEEWAY = {"megabytes": 2.0, "threads": 0, "files": 0}
 _WANDERING = 0.04
-"""A share of memory. With no leak, the allocator moves the worker's 104 MB up and down by 2 or 3."""
+"""A share of memory. With no leak, the allocator moves the worker's up and down by 2 or 3 MB."""
 _WARNING = re.compile(r"\{ (?!\[%)")
 """Any comment but a clock time."""
 
