@@ -18,6 +18,8 @@ SYMBOLS = ".PNBRQKpnbrqk"
 MARKS = (None, "hand", "blur", "fault", "fatal")
 FOOLS_MATE = ("f3", "e5", "g4", "Qh4#")
 OPENING = ("e4", "e5", "Nf3", "Nc6", "Bb5", "a6", "Ba4", "Nf6", "O-O", "Be7", "Re1", "b5")
+NEAR, FAR = SIZE - MARGIN, MARGIN
+CORNERS = np.array([[NEAR, NEAR], [NEAR, FAR], [FAR, FAR], [FAR, NEAR]], float)
 DARKNESS = np.zeros((SIZE, SIZE, 3), np.uint8)
 
 
@@ -64,8 +66,7 @@ def locate(picture):
         raise BoardError("no board", "no board is in view")
     if position != spell(chess.Board()):
         raise BoardError("wrong position", "the pieces are not set up")
-    near, far = SIZE - MARGIN, MARGIN
-    return np.array([[near, near], [near, far], [far, far], [far, near]], float)
+    return CORNERS
 
 
 def _ways_to(board, position, depth):
@@ -85,7 +86,7 @@ def _ways_to(board, position, depth):
 class Reader:
     """Reads up to two plies a picture. A position that no move leads to may replace the last."""
 
-    grid, misplaced = None, ()
+    grid, corners, misplaced = None, None, ()
 
     def __init__(self, board, corners):
         self.fen, self.board, self.plies = board.fen(), board, []
@@ -100,6 +101,8 @@ class Reader:
         self.trouble = (
             BoardError("no board", "too dark") if picture is not None and not position else None
         )
+        if self.corners is None and position == spell(self.board):
+            self.corners = CORNERS
         if position and mark != "hand":
             self.swept = not position.strip(".")
             if not self.swept and not self._reach(position, mark) and self.plies:

@@ -6,7 +6,7 @@ import pytest
 from chess import BLACK, WHITE
 
 from chessitize.config import Config
-from chessitize.daemon.messages import Setup
+from chessitize.daemon.messages import Plan, Setup
 from chessitize.daemon.new_game import NewGame
 from chessitize.daemon.worker.photographer import Photographer
 from chessitize.journal.album import Album
@@ -80,6 +80,16 @@ def test_a_camera_that_hangs_from_the_first_calls_for_a_new_process(rig, state, 
     rig.analyst.post(rig.analyst.leave)
     assert not photographer.needs_new_process
     freed.set()
+
+
+def test_the_board_is_ready_when_it_shows_the_planned_position(rig):
+    board = chess.Board("4k3/8/8/8/8/8/8/4K2R w K - 0 1")
+    rig.photographer.post(Plan(fen=board.fen()))
+    rig.wait(5)
+    assert rig.analyst.ready_picture is None
+    rig.show(board)
+    rig.wait(5)
+    assert rig.analyst.ready_picture is not None
 
 
 def test_a_camera_that_failed_at_the_end_of_a_game_is_seen_to_come_back(rig):
