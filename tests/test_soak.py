@@ -85,7 +85,8 @@ def test_a_slow_leak_is_noticed_and_a_passing_peak_is_not(measure):
         return replace(level, **{measure: getattr(level, measure) + by})
 
     assert list(checks.levels(score_of(lambda n: grown(50 * (n % 7 == 0))))) == []
-    (failure,) = checks.levels(score_of(lambda n: grown(n // 20)))
+    games_a_step = 20 if measure == "megabytes" else 30
+    (failure,) = checks.levels(score_of(lambda n: grown(n // games_a_step)))
     assert f"worker's {measure} rose" in failure
 
 

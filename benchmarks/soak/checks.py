@@ -94,7 +94,8 @@ def levels(score: Score) -> Iterator[str]:
         if len(life.usage) >= SHORTEST_LIFE:
             for measure, leeway in LEEWAY.items():
                 early, late = life.trend(measure)
-                if late > early + max(leeway, _WANDERING * early * (measure == "megabytes")):
+                wandering = _WANDERING * early if measure == "megabytes" else 0
+                if late > early + max(leeway, wandering):
                     yield f"The {process}'s {measure} rose from {early:g} to {late:g}."
         elif len(score.games) >= 5 * SHORTEST_LIFE:
             yield f"No {process} lived long enough to show a leak."

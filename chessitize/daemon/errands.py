@@ -125,6 +125,7 @@ class Errands:
         with suppress(ChessitizeError, OSError):
             self._writer.retry()
             if written.unsaved and game.folder.is_dir():
+                # As plain data, since `Account` brings the PGN library with it.
                 stored = game.load("reading.json").get("edition")
                 if not isinstance(stored, int) or stored < written.unsaved["edition"]:
                     game.save("reading.json", written.unsaved)
