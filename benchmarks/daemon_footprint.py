@@ -20,7 +20,7 @@ from urllib.parse import urlsplit
 
 from benchmarks.demo_pictures import render_demo_game
 from chessitize.daemon.client import NoDaemon, request
-from chessitize.standin.server import StandIn
+from chessitize.mock.lichess.server import StandIn
 from vision.pictures import list_pictures
 
 LIMITS = {"MB at peak": 200, "% of a core": 3, "ms for a command": 150, "s to start": 1}

@@ -5,8 +5,8 @@ from pathlib import Path
 import chess
 import cv2
 
-from chessitize.demo_game import MOVES
-from chessitize.simulator.scene import Scene
+from chessitize.mock.demo_game import MOVES
+from chessitize.mock.simulator.scene import Scene
 
 
 def render_demo_game(folder: Path) -> Path:

@@ -14,7 +14,7 @@ import chess
 import cv2
 import numpy as np
 
-from chessitize.simulator.scene import Scene
+from chessitize.mock.simulator.scene import Scene
 from vision.finder import find_grids
 from vision.grid import OUTLINE, Grid, transform
 from vision.pictures import load_picture

@@ -8,9 +8,9 @@ from time import process_time
 import chess
 import numpy as np
 
-from chessitize.reader import GameReader
-from chessitize.simulator.scene import Scene
-from chessitize.simulator.table import Table
+from chessitize.mock.simulator.scene import Scene
+from chessitize.mock.simulator.table import Table
+from chessitize.reading.reader import GameReader
 
 LIMIT = 1.15
 _WINDOW = 100

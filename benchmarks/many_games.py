@@ -24,12 +24,12 @@ import chess
 from benchmarks.daemon_footprint import COMMAND, cpu_seconds, wait_until
 from chessitize.config import Config
 from chessitize.daemon.client import request
-from chessitize.demo_game import MOVES
 from chessitize.journal import review
-from chessitize.journal.account import Account
 from chessitize.journal.pruning import Pruner
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import GameStore
+from chessitize.journal.transcript import Transcript
+from chessitize.mock.demo_game import MOVES
 from tracker.reading import Ply, Reading
 from upload.outbox import Delivery, Entry
 from upload.queue import Queue
@@ -43,7 +43,7 @@ LIMITS = {"From start to taking presses, ms": 1000, "The daemon's idle process, 
 def store_games(state: Path, count: int) -> None:
     board, store, queue = chess.Board(), GameStore(state), Queue(state, Config(), {})
     plies = tuple(Ply(board.push_san(san), san, 1.0, n + 1) for n, san in enumerate(MOVES))
-    account = Account(Reading(plies=plies), tuple(map(Shot, range(len(plies) + 1))), 1)
+    transcript = Transcript(Reading(plies=plies), tuple(map(Shot, range(len(plies) + 1))), 1)
     tags = {"White": "Ann", "Black": "Bo", "Date": "2027.01.14"}
     events = [
         {"version": 1, "kind": "start", "at": 0, "time": "5+3", "tags": tags},
@@ -53,7 +53,7 @@ def store_games(state: Path, count: int) -> None:
     ids = [f"{n + 1:06}-{n * 40_503 % 65_536:04x}" for n in range(count)]
     first = store.game(ids[0])
     first.append(*events)
-    review.write_up(first, first.record(), account)
+    review.write_up(first, first.record(), transcript)
     upload = review.upload_of(first)
     sent = {"import": Delivery("https://lichess.org/q7gOEObq", upload.revision, upload.pgn)}
     queue.outbox.put(Entry(upload, "sent", deliveries=sent, folder="done"))
@@ -65,7 +65,7 @@ def store_games(state: Path, count: int) -> None:
             (game.folder / name).write_text(text.replace(first.id, game.id))
         if age < WITH_PICTURES:
             game.pictures.mkdir()
-            for shot in account.shots:
+            for shot in transcript.shots:
                 (game.pictures / shot.name).touch()
         if age < WAITING + HELD:
             queue.submit(replace(review.upload_of(game), complete=age < WAITING))

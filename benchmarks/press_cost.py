@@ -24,7 +24,7 @@ from chessitize.daemon import messages
 from chessitize.daemon.core import Core
 from chessitize.daemon.new_game import parse_new_game
 from chessitize.daemon.system import Calendar
-from chessitize.daemon.worker.job import Eyes, Job
+from chessitize.daemon.worker.game_reading import GameReading, Readers
 from chessitize.journal.album import Album
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import GameStore
@@ -76,9 +76,9 @@ def measure(folder: Path) -> dict[str, list[float]]:
     assert core.state.game and core.state.record
     game, record = store.game(core.state.game), core.state.record
     make_reader: Any = lambda *_: reader  # noqa: E731
-    job = Job(game, record, Album(game.pictures), [Shot(0)], Eyes(make_reader), _drop)
+    job = GameReading(game, record, Album(game.pictures), [Shot(0)], Readers(make_reader), _drop)
     job.read_next()
-    worker, daemon = map(messages.Link, socket.socketpair())
+    worker, daemon = map(messages.Channel, socket.socketpair())
     for press in range(1, LATE + SPAN):
         at, color = press * 1000, press % 2 == 1
         with stage("the clock and the journal"):

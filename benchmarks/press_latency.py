@@ -19,8 +19,8 @@ from chessitize.config import Config
 from chessitize.daemon.new_game import parse_new_game
 from chessitize.daemon.service import Daemon, favour_the_loop
 from chessitize.daemon.system import now_ms
-from chessitize.demo_game import MOVES
 from chessitize.journal.record import Cause
+from chessitize.mock.demo_game import MOVES
 from clock.keys import Key
 
 SWITCH_LIMIT_MS, CHARGE_LIMIT_MS = 5, 2

@@ -16,8 +16,8 @@ import chess
 
 from benchmarks.rendered import GAMES, Outcome
 from benchmarks.staging import Staging
-from chessitize.sense.parts import PARTS, build_prior
-from chessitize.simulator.scene import Scene
+from chessitize.mock.simulator.scene import Scene
+from chessitize.reading.prior.parts import PARTS, build_prior
 from tracker.evidence import Evidence
 from tracker.tree import Tracker
 from training.moves.games import read_games

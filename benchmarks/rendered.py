@@ -10,8 +10,8 @@ import chess
 import numpy as np
 
 from benchmarks.staging import Staging, human_games
-from chessitize.reader import GameReader
-from chessitize.simulator.scene import Scene
+from chessitize.mock.simulator.scene import Scene
+from chessitize.reading.reader import GameReader
 from tracker.evidence import Evidence
 from tracker.reading import Reading
 from tracker.tree import Tracker

@@ -21,9 +21,8 @@ from typing import Any
 from benchmarks.daemon_footprint import megabytes
 from benchmarks.demo_pictures import render_demo_game
 from benchmarks.press_latency import CHARGE_LIMIT_MS, SWITCH_LIMIT_MS, Samples, play, report
-from chessitize.config import Config
+from chessitize.config import Config, WebSettings
 from chessitize.daemon.service import Daemon, favour_the_loop
-from chessitize.settings import WebSettings
 
 GAMES_A_ROUND = 5
 TIMED_PRESSES = 12

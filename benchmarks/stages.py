@@ -20,13 +20,13 @@ import chess.pgn
 import cv2
 import numpy as np
 
-from chessitize.sources import Known, find_sources
-from chessitize.transcription import read_source
+from chessitize.reading.sources import Known, find_sources
+from chessitize.reading.transcription import read_source
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 MEAN_LIMIT, TAIL_LIMIT = 3, 15
 _STAGES = {
-    "load the file": "chessitize.transcription.load_picture",
+    "load the file": "chessitize.reading.transcription.load_picture",
     "follow the board": "vision.watcher.follow",
     "read the squares": "vision.watcher.read_squares",
     "extend the tree": "tracker.tree.Tracker.add",

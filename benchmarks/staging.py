@@ -9,9 +9,9 @@ import chess.pgn
 import cv2
 import numpy as np
 
-from chessitize.simulator.arms import Arm
-from chessitize.simulator.scene import Scene
-from chessitize.simulator.table import Table
+from chessitize.mock.simulator.arms import Arm
+from chessitize.mock.simulator.scene import Scene
+from chessitize.mock.simulator.table import Table
 
 # The chance of each event, at each ply.
 RATES = {

@@ -13,9 +13,9 @@ import chess
 import cv2
 import numpy as np
 
-from chessitize.simulator.arms import Arm
-from chessitize.simulator.pieces import Man
-from chessitize.simulator.scene import Scene
+from chessitize.mock.simulator.arms import Arm
+from chessitize.mock.simulator.pieces import Man
+from chessitize.mock.simulator.scene import Scene
 
 Point = tuple[float, float]
 _CARRIED_AT = 0.7

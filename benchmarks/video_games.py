@@ -15,8 +15,8 @@ import numpy as np
 from benchmarks.staging import order_shows
 from benchmarks.video_film import Film, encode
 from chessitize.errors import ChessitizeError
-from chessitize.simulator.scene import Scene
-from chessitize.transcription import read_games
+from chessitize.mock.simulator.scene import Scene
+from chessitize.reading.transcription import read_games
 
 GAMES = Path(__file__).resolve().parents[2] / "shared/pgn/lichess-amateur.pgn.xz"
 _STYLES = ("plain", "blitz", "dark", "hand-held", "set up first")

@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.video_film import Film, encode
-from chessitize.simulator.scene import Scene
-from chessitize.transcription import read_games
+from chessitize.mock.simulator.scene import Scene
+from chessitize.reading.transcription import read_games
 
 _MOVES = ("e4", "e5", "Bc4", "Nc6", "Qh5", "Nf6", "Qxf7#")
 _PARTS = 5

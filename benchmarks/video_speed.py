@@ -13,7 +13,7 @@ import chess
 import numpy as np
 
 from benchmarks.video_film import Film, encode
-from chessitize.simulator.scene import Scene
+from chessitize.mock.simulator.scene import Scene
 
 _OPERA_GAME = (
     "e4 e5 Nf3 d6 d4 Bg4 dxe5 Bxf3 Qxf3 dxe5 Bc4 Nf6 Qb3 Qe7 Nc3 c6 Bg5 b5 Nxb5 cxb5 Bxb5+ Nbd7"

@@ -11,10 +11,10 @@ import numpy as np
 from chessitize.arguments import checked_board, parse_result
 from chessitize.corners import checked_corners
 from chessitize.errors import BoardError, ChessitizeError, UsageError
-from chessitize.game import Game
-from chessitize.reader import find_position
-from chessitize.sense import network
-from chessitize.transcription import read_games
+from chessitize.reading.game import Game
+from chessitize.reading.prior import network
+from chessitize.reading.reader import find_position
+from chessitize.reading.transcription import read_games
 from tracker.ranking import rank
 from vision.grid import Grid
 from vision.pictures import PictureError, load_picture

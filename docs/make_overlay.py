@@ -5,8 +5,8 @@ from pathlib import Path
 import chess
 import cv2
 
-from chessitize.reader import GameReader
-from chessitize.simulator.scene import Scene
+from chessitize.mock.simulator.scene import Scene
+from chessitize.reading.reader import GameReader
 from vision.overlay import draw_overlay
 
 

@@ -13,9 +13,9 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from chessitize import demo_game
 from chessitize.journal.store import GameStore
-from chessitize.standin.server import StandIn
+from chessitize.mock import demo_game
+from chessitize.mock.lichess.server import StandIn
 from tests.chessitize.live import status_when
 from tests.chessitize.web import nmcli
 from tests.chessitize.web.visitor import Visitor, cast_doubt, daemon_with_page, draw_game

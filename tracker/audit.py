@@ -11,7 +11,7 @@ import numpy as np
 from tracker.fit import SQUARES
 from tracker.lattice import Node
 from tracker.line import CONTENT_OF_CODE
-from tracker.shot import Shot
+from tracker.observation import Observation
 
 _SURELY_NOT = 0.03
 _PERSISTS = 3
@@ -24,10 +24,12 @@ _PLAIN_CHANGE = 9.0
 """But not one that was also seen to change, with this log likelihood ratio."""
 
 
-def contradicted_pictures(path: Sequence[Node], shots: Sequence[Shot]) -> list[int]:
+def contradicted_pictures(path: Sequence[Node], observations: Sequence[Observation]) -> list[int]:
     """The pictures from which on several more squares plainly differ from the path's position."""
     seen = [
-        (n, sight.evidence) for n in path if not n.unexplained and (sight := shots[n.picture].sight)
+        (n, sight.evidence)
+        for n in path
+        if not n.unexplained and (sight := observations[n.picture].sight)
     ]
     if len(seen) < 2:
         return []

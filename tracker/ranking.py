@@ -3,9 +3,9 @@
 import chess
 import numpy as np
 
+from tracker.costs import move_odds
 from tracker.evidence import Evidence
 from tracker.fit import SQUARES, Fit, Sight
-from tracker.habits import move_odds
 from tracker.line import Line
 
 

@@ -9,16 +9,15 @@ from dataclasses import dataclass
 import chess
 import numpy as np
 
-from tracker import habits
+from tracker import costs
 from tracker.fit import SQUARES, Fit, score
+from tracker.irregularities import CENTRE, KINGS, illegal_moves, kings_in_the_centre
 from tracker.lattice import Node, Step
 from tracker.line import CODES, CONTENT_OF_CODE, Line
-from tracker.oddities import CENTRE, KINGS, illegal_moves, kings_in_the_centre
 
 _BITS = 1 << np.arange(64, dtype=np.uint64)
 _IS_KING = np.isin(np.arange(CODES), KINGS)
 _IS_CENTRE = np.isin(SQUARES, CENTRE)
-_AFTER_TAKEBACK = (0.0, -0.5, -2.0)
 _PLAINLY_NOT = -8.0
 """The score of a change that both a square's content and its stillness deny."""
 
@@ -76,24 +75,24 @@ class Search:
         # out the truth, the next picture's search starts a little further back and finds it.
         self._reluctance = effort.margin * 0.55
 
-    def start_from(self, node: Node, occasion: habits.Occasion, *, cleared: bool) -> None:
+    def start_from(self, node: Node, occasion: costs.Occasion, *, cleared: bool) -> None:
         table = self._table(node)
-        cost = habits.STILL_UNEXPLAINED if node.unexplained else habits.UNEXPLAINED
-        cost = (habits.CLEARED if cleared else cost) + self._usual_fit
+        cost = costs.STILL_UNEXPLAINED if node.unexplained else costs.UNEXPLAINED
+        cost = (costs.CLEARED if cleared else cost) + self._usual_fit
         self._keep(Step(node, node.line, cost, unexplained=True, kings=node.kings))
         if node.kings:
             fit = score(table, node.codes)
-            self._keep(Step(node, node.line, fit - 1, fit, kings=node.kings))
+            self._keep(Step(node, node.line, fit + costs.KINGS_STAY, fit, kings=node.kings))
             return
         counts = (0.0,) if node.line.ending else occasion.plies(node, self._effort.plies)
         branch = _Branch(node, table, 0, counts)
         self._root(branch, node.line, 0.0)
         best = node.score + branch.perfect - self._reluctance
-        self._later(best + habits.TAKEBACK[1], functools.partial(self._take_back, node, table))
-        self._later(best + habits.ILLEGAL, functools.partial(self._break_rules, node, table))
+        self._later(best + costs.TAKEBACK[1], functools.partial(self._take_back, node, table))
+        self._later(best + costs.ILLEGAL, functools.partial(self._break_rules, node, table))
 
     def start_from_fact(self, node: Node, line: Line, undone: int) -> None:
-        self._root(_Branch(node, self._table(node), undone, (0.0, -1.0, -3.0, -4.0)), line, 0.0)
+        self._root(_Branch(node, self._table(node), undone, costs.AFTER_FIX), line, 0.0)
 
     def run(self) -> list[Step]:
         most_steps = len(self._steps) + 4 * self._effort.width
@@ -136,7 +135,7 @@ class Search:
     def _is_hopeless(self, branch: _Branch, line: Line, prior: float) -> bool:
         """A quick test for a takeback, of which four are tried at nearly every picture."""
         stopping = score(branch.table, line.codes) + branch.counts[0]
-        playing_on = branch.perfect + habits.PLY + max(branch.counts[1:]) - self._reluctance
+        playing_on = branch.perfect + costs.PLY + max(branch.counts[1:]) - self._reluctance
         return branch.source.score + prior + max(stopping, playing_on) < self._floor
 
     def _offer(
@@ -184,16 +183,16 @@ class Search:
 
         def weigh_kings() -> None:
             mended = (gains() * (_IS_KING[positions] | _IS_CENTRE)).sum(axis=1)
-            self._each_later(totals + mended + habits.KINGS - self._reluctance, put_kings)
+            self._each_later(totals + mended + costs.KINGS - self._reluctance, put_kings)
 
         self._each_later(totals + branch.counts[depth], stop)
         # The weighing is slow, and mostly not needed even if every square could be mended.
         perfect = branch.source.score + float(priors.max()) + branch.perfect
         reluctance = self._reluctance * (depth > 0 or branch.undone > 0)
         if later := branch.counts[depth + 1 :]:
-            self._later(perfect + habits.PLY + max(later) - reluctance, weigh_playing_on)
+            self._later(perfect + costs.PLY + max(later) - reluctance, weigh_playing_on)
         if depth <= 1 and not branch.undone:
-            self._later(perfect + habits.KINGS - self._reluctance, weigh_kings)
+            self._later(perfect + costs.KINGS - self._reluctance, weigh_kings)
 
     def _each_later(self, hopes: np.ndarray, job: Callable[[int], None]) -> None:
         for i, hope in enumerate(hopes.tolist()):
@@ -215,7 +214,7 @@ class Search:
         moves, positions = line.successors(sources, targets, None if depth else branch.replaced)
         if not moves:
             return
-        priors = prior + habits.move_odds(moves)
+        priors = prior + costs.move_odds(moves)
 
         def make_line(i: int) -> Line:
             return line.then(moves[i], positions[i].copy())
@@ -224,29 +223,29 @@ class Search:
 
     def _take_back(self, node: Node, table: np.ndarray) -> None:
         line = node.line
-        for undone in range(1, min(len(habits.TAKEBACK), line.length + 1)):
+        for undone in range(1, min(len(costs.TAKEBACK), line.length + 1)):
             if line.fixed:
                 return
             line, replaced = line.back(1), line.move
-            counts = _AFTER_TAKEBACK
+            counts = costs.AFTER_TAKEBACK
             if line.length == 0 and undone > 1:
                 # Unless play goes on, this is no takeback: the pieces were set up again.
                 counts = (-np.inf, *counts[1:])
             branch = _Branch(node, table, undone, counts, replaced)
-            self._root(branch, line, habits.TAKEBACK[undone])
+            self._root(branch, line, costs.TAKEBACK[undone])
 
     def _break_rules(self, node: Node, table: np.ndarray) -> None:
         if node.line.ending:
             return
         for line in illegal_moves(node.line, table):
             in_turn = line.board.turn != node.line.board.turn
-            prior = habits.ILLEGAL + (0 if in_turn else habits.OUT_OF_TURN)
-            self._root(_Branch(node, table, 0, (0.0, -2.5)), line, prior)
+            prior = costs.ILLEGAL + (0 if in_turn else costs.OUT_OF_TURN)
+            self._root(_Branch(node, table, 0, costs.AFTER_ILLEGAL), line, prior)
 
     def _put_kings(self, branch: _Branch, line: Line, prior: float) -> None:
         for kings in kings_in_the_centre(line):
             fit = score(branch.table, kings.codes)
-            self._keep(Step(branch.source, line, prior + habits.KINGS + fit, fit, kings=kings))
+            self._keep(Step(branch.source, line, prior + costs.KINGS + fit, fit, kings=kings))
 
 
 def _bitboard(squares: np.ndarray) -> chess.Bitboard:
@@ -277,6 +276,6 @@ def _most_gained(
     )
     special = 2 if board.castling_rights else 1
     more = np.arange(1, len(branch.counts) - depth)
-    hopes = mended[:, 2 * more + special - 1] + more * habits.PLY + branch.counts[depth + 1 :]
+    hopes = mended[:, 2 * more + special - 1] + more * costs.PLY + branch.counts[depth + 1 :]
     hopes[:, 1:] += other[:, None]
     return hopes.max(axis=1) + own

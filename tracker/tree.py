@@ -6,19 +6,19 @@ from dataclasses import dataclass
 
 import chess
 
-from tracker import habits
+from tracker import costs
 from tracker.audit import contradicted_pictures
+from tracker.best_game import BestGame
 from tracker.evidence import Evidence
 from tracker.fit import Fit, Sight, score
+from tracker.irregularities import clearing, start_squares
 from tracker.lattice import Node, Step, prune
-from tracker.ledger import Ledger
 from tracker.line import Line
-from tracker.oddities import clearing, start_squares
+from tracker.observation import Observation
+from tracker.ply_odds import PlyOdds
 from tracker.prior.rescoring import Prior
 from tracker.reading import Ending, Reading
 from tracker.search import Effort, Search
-from tracker.shot import Shot
-from tracker.verdict import Verdict
 
 USUAL = Effort(margin=13, width=40, expansions=120, plies=4)
 WIDE = Effort(margin=24, width=120, expansions=700, plies=6)
@@ -45,11 +45,11 @@ class Tracker:
     def __init__(self, board: chess.Board | None = None, prior: Prior | None = None) -> None:
         self.prior = prior or Prior()
         start = chess.Board(board.fen()) if board else chess.Board()
-        self._shots: list[Shot] = []
+        self._observations: list[Observation] = []
         self._latest_sight: Sight | None = None
         self._layers: dict[int, list[Node]] = {0: [Node(Line(start))]}
         self._facts: list[_Fact] = []
-        self._past = Ledger()
+        self._past = PlyOdds()
         self._first_fit: float | None = None
         self._widened_at = 0
         self._reconsidered: set[int] = set()
@@ -60,7 +60,7 @@ class Tracker:
         """None stands for a picture that is missing or shows no board."""
         sight = Sight.of(evidence, self._latest_sight) if evidence else None
         self._latest_sight = sight or self._latest_sight
-        self._shots.append(Shot(sight, habits.Occasion(pressed, mover)))
+        self._observations.append(Observation(sight, costs.Occasion(pressed, mover)))
         if self._picture == 0 and sight:
             codes = self._leader.codes
             self._first_fit = score(Fit(sight, codes).table(None), codes)
@@ -76,7 +76,7 @@ class Tracker:
 
     def reading(self) -> Reading:
         """The best game so far."""
-        return self._verdict().reading()
+        return self._best_game().reading()
 
     def finish(self, result: str | None = None) -> Reading:
         """The best game, given that there are no more pictures and perhaps given its result."""
@@ -84,7 +84,7 @@ class Tracker:
             self._widen()
         self._reconsider()
         nodes = self.prior.review(self._layers[self._picture])
-        return Verdict(nodes, self._shots, self._past, over=True, result=result).reading()
+        return BestGame(nodes, self._observations, self._past, over=True, result=result).reading()
 
     def fix(self, ply: int, move: chess.Move) -> None:
         """Take it as a fact that this ply, counted from 0, was `move`, and read the rest again.
@@ -101,69 +101,75 @@ class Tracker:
         """If the pieces were set up again: in which picture, and a tracker that starts there."""
         leader = self._leader
         for first in range(self._picture + 1 - leader.unexplained, self._picture + 1):
-            sight = self._shots[first].sight
+            sight = self._observations[first].sight
             if not sight or clearing(sight.evidence, leader.codes) is not Ending.SET_UP:
                 continue
             order = start_squares(sight.evidence)
             tracker = Tracker(prior=self.prior)
-            for shot in self._shots[first:]:
-                evidence = shot.sight.evidence.reordered(order) if shot.sight else None
-                tracker.add(evidence, mover=shot.occasion.mover, pressed=shot.occasion.pressed)
+            for observation in self._observations[first:]:
+                evidence = (
+                    observation.sight.evidence.reordered(order) if observation.sight else None
+                )
+                tracker.add(
+                    evidence, mover=observation.occasion.mover, pressed=observation.occasion.pressed
+                )
             return first, tracker
         return None
 
     @property
     def _picture(self) -> int:
-        return max(len(self._shots) - 1, 0)
+        return max(len(self._observations) - 1, 0)
 
     @property
     def _leader(self) -> Node:
         return self._layers[self._picture][0]
 
-    def _verdict(self) -> Verdict:
-        verdict = Verdict(self._layers[self._picture], self._shots, self._past)
-        self._past = verdict.past
-        return verdict
+    def _best_game(self) -> BestGame:
+        game = BestGame(self._layers[self._picture], self._observations, self._past)
+        self._past = game.past
+        return game
 
     def _try_fix(self, ply: int, move: chess.Move) -> bool:
-        verdict = self._verdict()
-        line = verdict.best.line
+        game = self._best_game()
+        line = game.best.line
         if not 0 <= ply <= line.length or self._picture == 0:
             return False
         before = line.back(line.length - ply)
         if not before.board.is_legal(move):
             return False
-        pictures = [0, *verdict.pictures]
+        pictures = [0, *game.pictures]
         picture = pictures[ply + 1] if ply < line.length else min(pictures[-1] + 1, self._picture)
         fact = _Fact(picture, before.then(move))
         fact.line.fixed = True
         self._facts = [f for f in self._facts if f.line.length <= ply] + [fact]
-        source = next(node for node in verdict.best.ancestry() if node.picture == picture - 1)
+        source = next(node for node in game.best.ancestry() if node.picture == picture - 1)
         self._layers = {picture - 1: [source]}
         for number in range(picture, self._picture + 1):
             self._extend(number, WIDE if number < picture + _LOOK_BACK else USUAL)
         return True
 
     def _extend(self, picture: int, effort: Effort) -> None:
-        nodes, shot = self._layers[picture - 1], self._shots[picture]
+        nodes, observation = self._layers[picture - 1], self._observations[picture]
         fact = next((f for f in reversed(self._facts) if f.picture == picture), None)
         if nodes[0].unexplained >= _LOST_AFTER:
             effort = LOST
-        if shot.sight is None and fact:
+        if observation.sight is None and fact:
             undone = _plies_apart(nodes[0].line, fact.line)
             steps = [Step(nodes[0], fact.line, 0, undone=undone, unexplained=True)]
-        elif shot.sight is None:
+        elif observation.sight is None:
             steps = [Step(n, n.line, 0, unexplained=True, kings=n.kings) for n in nodes]
         else:
             rivals = [node.codes for node in nodes if node.score > nodes[0].score - _RIVALS]
-            fit = Fit(shot.sight, *rivals)
-            search = Search(fit, shot.sight.evidence.since, self._usual_fit(nodes[0]), effort)
+            fit = Fit(observation.sight, *rivals)
+            search = Search(
+                fit, observation.sight.evidence.since, self._usual_fit(nodes[0]), effort
+            )
             if fact:
                 search.start_from_fact(nodes[0], fact.line, _plies_apart(nodes[0].line, fact.line))
             else:
-                cleared = clearing(shot.sight.evidence, nodes[0].codes) is not None
+                cleared = clearing(observation.sight.evidence, nodes[0].codes) is not None
                 for node in nodes:
-                    search.start_from(node, shot.occasion, cleared=cleared)
+                    search.start_from(node, observation.occasion, cleared=cleared)
             steps = self.prior.weigh(search.run())
             # Several plies may have other orders, which a search that was cut short has missed.
             if effort is USUAL and search.cut_short and max(steps, key=_total).played > 2:
@@ -192,14 +198,14 @@ class Tracker:
         odd = sum(bool(node.steps) and node.steps[0].score < usual - 16 for node in recent)
         if odd == 0 or odd >= times:
             return odd > 0
-        return any(p < self._picture for p in contradicted_pictures(recent, self._shots))
+        return any(p < self._picture for p in contradicted_pictures(recent, self._observations))
 
     def _reconsider(self) -> None:
         """A break in the game may come of a wrong move long before, so search widely up to it."""
         leader = self._leader
         path = list(leader.ancestry())[::-1]
         broken = next((node.picture for node in path if _is_break(node)), None)
-        if broken is None or broken in self._reconsidered or self._verdict().reading().complete:
+        if broken is None or broken in self._reconsidered or self._best_game().reading().complete:
             return
         self._reconsidered.add(broken)
         first = max(0, broken - _FAR_BACK, *(fact.picture for fact in self._facts))

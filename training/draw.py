@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from tqdm import trange
 
-from chessitize.simulator.arms import Arm
-from chessitize.simulator.lens import Lens
-from chessitize.simulator.scene import Scene, random_viewpoint
+from chessitize.mock.simulator.arms import Arm
+from chessitize.mock.simulator.lens import Lens
+from chessitize.mock.simulator.scene import Scene, random_viewpoint
 from training.layouts import Layout, first_layout, next_layout, spare_pieces
 from vision.grid import BEND_TERMS, CENTRES, OUTLINE, Grid, transform
 from vision.view import HEIGHTS, SIDE, Sampler, facing, squares_in_view

@@ -3,9 +3,9 @@
 import chess
 import numpy as np
 
-from chessitize.simulator.pieces import Man
-from chessitize.simulator.scene import Scene
-from chessitize.simulator.table import nudged
+from chessitize.mock.simulator.pieces import Man
+from chessitize.mock.simulator.scene import Scene
+from chessitize.mock.simulator.table import nudged
 
 Layout = dict[chess.Square, Man]
 _START = chess.BaseBoard().piece_map()

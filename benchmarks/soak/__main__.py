@@ -18,7 +18,7 @@ from benchmarks.soak.faults import Faults
 from benchmarks.soak.players import Players, Score
 from benchmarks.soak.table import MOST_GAMES, draw_pictures
 from chessitize.journal.store import GameStore
-from chessitize.standin.server import StandIn
+from chessitize.mock.lichess.server import StandIn
 from upload import pgntext
 
 

@@ -10,8 +10,8 @@ from benchmarks.soak.clock import Usage
 from benchmarks.soak.players import Game, Score
 from benchmarks.soak.table import SCRIPTS
 from chessitize.journal.store import GameStore
-from chessitize.standin.messages import parse_game
-from chessitize.standin.server import StandIn
+from chessitize.mock.lichess.messages import parse_game
+from chessitize.mock.lichess.server import StandIn
 from upload import pgntext
 
 SHORTEST_LIFE = 40

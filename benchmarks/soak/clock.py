@@ -21,7 +21,7 @@ from benchmarks.soak import disk
 from benchmarks.soak.table import Table
 from chessitize.config import load_config
 from chessitize.daemon.client import NoDaemon, request
-from chessitize.standin.server import StandIn
+from chessitize.mock.lichess.server import StandIn
 
 PATIENCE_SECONDS = 60.0
 _PROCESSES = {b"soak.daemon": "daemon", b"soak.worker": "worker", b"chessitize.web": "page"}

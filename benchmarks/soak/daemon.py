@@ -11,8 +11,9 @@ from luma.core.device import dummy
 from benchmarks.soak import disk
 from benchmarks.soak.table import Table
 from chessitize.config import load_config, state_dir
-from chessitize.daemon import supervisor, writer
+from chessitize.daemon import supervisor
 from chessitize.daemon.service import Daemon, favour_the_loop
+from chessitize.journal import writer
 from upload import backoff, gate, sender
 
 

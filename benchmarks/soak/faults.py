@@ -12,8 +12,8 @@ from typing import Any
 
 from benchmarks.soak.clock import Clock, waited
 from chessitize.daemon.client import NoDaemon
-from chessitize.standin.faults import Fault
-from chessitize.standin.server import StandIn
+from chessitize.mock.lichess.faults import Fault
+from chessitize.mock.lichess.server import StandIn
 
 # name: the share of games in which it begins, and the share of the run after which it stops.
 # So the last daemon plays two thirds of the games, and its last worker a third.

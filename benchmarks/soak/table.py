@@ -44,8 +44,8 @@ def draw_pictures(folder: Path) -> None:
     import chess
     import cv2
 
-    from chessitize.simulator.lens import Lens, viewpoint
-    from chessitize.simulator.scene import Scene
+    from chessitize.mock.simulator.lens import Lens, viewpoint
+    from chessitize.mock.simulator.scene import Scene
 
     scene = Scene(_SEED, _SEED, Lens.aimed(viewpoint(25, 4, 14), 0, (480, 360), 0.9))
     cv2.imwrite(str(picture_path(folder, 0, 0)), scene.render(chess.Board()))

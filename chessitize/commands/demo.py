@@ -11,14 +11,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from chessitize import demo_game
 from chessitize.commands.status import CLEAR_SCREEN, Status, clock_text, render
-from chessitize.config import Config
-from chessitize.daemon.desk import Desk
+from chessitize.config import Config, GameSettings, WebSettings
+from chessitize.daemon.commands import Desk
 from chessitize.daemon.service import Daemon
 from chessitize.errors import ChessitizeError
-from chessitize.settings import GameSettings, WebSettings
-from chessitize.standin.server import StandIn
+from chessitize.mock import demo_game
+from chessitize.mock.lichess.server import StandIn
 from upload.settings import EventSettings, LichessSettings
 
 END_WAIT_SECONDS = 2.0

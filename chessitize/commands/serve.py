@@ -8,9 +8,9 @@ import sys
 from contextlib import suppress
 
 from chessitize.config import load_config, state_dir
-from chessitize.web.house import House
+from chessitize.daemon.page.site import Site, listen, token_sources
+from chessitize.web.context import Context
 from chessitize.web.server import make_server
-from chessitize.web.site import Site, listen, token_sources
 from upload.service import Uploads
 
 
@@ -23,7 +23,7 @@ def run(args: argparse.Namespace) -> int:
     site = Site(state_dir(), load_config(), token_sources(os.environ), has_clock=False)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with listen(site.config.web.port) as listener, Uploads(site.state, site.config):
-        server = make_server(House(site), listener)
+        server = make_server(Context(site), listener)
         print(f"http://127.0.0.1:{listener.getsockname()[1]}/", flush=True)
         print("Open that address in a browser. Ctrl-C stops the page.", file=sys.stderr)
         with suppress(KeyboardInterrupt):

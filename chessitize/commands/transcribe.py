@@ -11,13 +11,13 @@ from tqdm import tqdm
 from tqdm.contrib.logging import logging_redirect_tqdm
 
 from chessitize.arguments import parse_fen, parse_result
-from chessitize.batch import read_all
 from chessitize.corners import parse_corners
 from chessitize.errors import UsageError
-from chessitize.game import Game, ReadMove, timestamp
-from chessitize.reader import GameReader
-from chessitize.sources import Known, Onlooker, Progress, Source, find_sources
-from chessitize.transcription import read_source
+from chessitize.reading.game import Game, ReadMove, timestamp
+from chessitize.reading.parallel import read_all
+from chessitize.reading.reader import GameReader
+from chessitize.reading.sources import Known, Onlooker, Progress, Source, find_sources
+from chessitize.reading.transcription import read_source
 from upload.pgntext import with_tags
 from vision.overlay import draw_overlay
 from vision.pyramid import Pyramid

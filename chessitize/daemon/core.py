@@ -100,12 +100,12 @@ class Core:
         self._change(posed=old.posed)
         self._journal(game, event)
         self._tell_worker(messages.Follow(game, (event,)))
-        if plan != messages.Plan():
-            self._tell_worker(messages.Plan())
+        if plan != messages.NextStart():
+            self._tell_worker(messages.NextStart())
         if new.moved:
             self.press(new.white_side, at)
 
-    def plan(self, plan: messages.Plan) -> None:
+    def plan(self, plan: messages.NextStart) -> None:
         """For the next game only, since a board does not stay put for long."""
         if plan.fen != self.state.plan.fen:
             self.pose(None)
@@ -210,8 +210,8 @@ class Core:
         elif not clock.paused and now - record.last_at >= TICK_MS:
             self._emit({"kind": "tick", "at": now})
         waited = now - self.state.quiet_since >= self._config.game.end_wait * 1000
-        if waited and (verdict := referee.verdict(self.state, now)):
-            self.end(*verdict, now)
+        if waited and (ruling := referee.ruling(self.state, now)):
+            self.end(*ruling, now)
 
     def hear(self, news: object, now: int) -> None:
         """Take in a message from the worker."""
@@ -257,7 +257,7 @@ class Core:
             # A move that was seen between presses starts the wait, as its press would have.
             self._change(quiet_since=max(self.state.quiet_since, progress.taken_at))
         record = self.state.record
-        current = record and record.edition == progress.edition
+        current = record and record.reading_version == progress.reading_version
         if progress.played_on and current and self.state.phase == "finished":
             self._emit({"kind": "reopen", "at": now})
             self._change(written=None)

@@ -17,7 +17,7 @@ from clock.view import Board
 from upload.game import Game
 
 
-class Link:
+class Channel:
     """One end of a socket pair that only the daemon and its own child hold.
 
     A `Progress` crosses without the first moves, as far as they are those of the one before.
@@ -89,7 +89,7 @@ class Scout:
 
 
 @dataclass(frozen=True)
-class Plan:
+class NextStart:
     """The next game starts from this position, with the board at these corners."""
 
     fen: str | None = None
@@ -179,7 +179,7 @@ class Progress:
     """The reading, as plain data so that the loop's process needs no chess library."""
 
     game: str = ""
-    edition: int = 0
+    reading_version: int = 0
     press: int = 0
     """The last press whose picture has been read."""
     taken_at: int = 0

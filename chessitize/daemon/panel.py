@@ -7,10 +7,10 @@ from typing import Protocol
 from chessitize.daemon import referee
 from chessitize.daemon.core import Core
 from chessitize.daemon.new_game import NewGame
+from chessitize.daemon.page.host import Page
 from chessitize.daemon.state import State
 from chessitize.daemon.status import games_pending
 from chessitize.journal.record import Cause
-from chessitize.web.host.page import Page
 from clock import orders, timing
 from clock.keys import Key
 from clock.menu import Menu

@@ -27,7 +27,7 @@ def standing_flag(clock: Clock) -> bool | None:
     return clock.flag if clock.frozen or moves_since <= 1 else None
 
 
-def verdict(state: State, now: int) -> tuple[str, Cause] | None:
+def ruling(state: State, now: int) -> tuple[str, Cause] | None:
     """What the result would be if nobody pressed again."""
     if state.in_play is None or state.backlog:
         return None
@@ -45,4 +45,4 @@ def verdict(state: State, now: int) -> tuple[str, Cause] | None:
 
 
 def must_ask(state: State, now: int) -> bool:
-    return verdict(state, now) == ("*", Cause.CLEARED)
+    return ruling(state, now) == ("*", Cause.CLEARED)

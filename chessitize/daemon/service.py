@@ -12,18 +12,18 @@ from typing import Any
 
 from chessitize.config import Config
 from chessitize.daemon import messages, system
+from chessitize.daemon.commands import Desk
 from chessitize.daemon.control import ControlServer
 from chessitize.daemon.core import Core
-from chessitize.daemon.desk import Desk
-from chessitize.daemon.errands import Errands
+from chessitize.daemon.housekeeping import Errands
 from chessitize.daemon.loop import Loop
+from chessitize.daemon.page.host import Page
+from chessitize.daemon.page.requests import PageDesk
 from chessitize.daemon.panel import Panel
 from chessitize.daemon.supervisor import WORKER, Supervisor
-from chessitize.daemon.writer import Writer
 from chessitize.errors import ChessitizeError
 from chessitize.journal.store import GameStore
-from chessitize.web.host.desk import PageDesk
-from chessitize.web.host.page import Page
+from chessitize.journal.writer import Writer
 from clock.buttons import Buttons, PinError, open_pins
 from clock.displays import Displays
 from clock.keys import Key

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from chessitize.daemon.messages import BoardNews, CameraNews, Frame, Plan, Progress
+from chessitize.daemon.messages import BoardNews, CameraNews, Frame, NextStart, Progress
 from chessitize.journal.record import Record
 from chessitize.journal.store import Summary
 from clock.view import Board
@@ -27,7 +27,7 @@ class State:
     """The players say that the game goes on, whatever the camera saw."""
     camera: CameraNews = field(default_factory=CameraNews)
     board: BoardNews = field(default_factory=BoardNews)
-    plan: Plan = field(default_factory=Plan)
+    plan: NextStart = field(default_factory=NextStart)
     posed: str | None = None
     """The position made on the page for the rendered camera."""
     frame: Frame | None = field(default=None, repr=False)

@@ -14,7 +14,7 @@ from dataclasses import replace
 from typing import Any
 
 from chessitize.daemon import messages
-from chessitize.daemon.messages import Link
+from chessitize.daemon.messages import Channel
 from chessitize.journal.events import Event
 from chessitize.journal.shots import Shot
 
@@ -69,7 +69,7 @@ class Supervisor:
                     next(reversed(self._journals.values())).append(event)
                 case messages.Scout():
                     self._scouting = True
-                case messages.Plan() | messages.Pose():
+                case messages.NextStart() | messages.Pose():
                     self._standing[type(message)] = message
                 case messages.Settle(game):
                     self._unsettled.add(game)
@@ -110,17 +110,17 @@ class Supervisor:
         with ours:
             with theirs:
                 process = subprocess.Popen(self._command, stdin=theirs.fileno(), env=environ)
-            self._process, link = process, Link(ours)
-            outgoing = self._start_sending(link)
+            self._process, channel = process, Channel(ours)
+            outgoing = self._start_sending(channel)
             try:
-                self._listen(link, ours)
+                self._listen(channel, ours)
             finally:
                 process.kill()
                 outgoing.put(None)
-                link.close()
+                channel.close()
         return process.wait()
 
-    def _start_sending(self, link: Link) -> "queue.SimpleQueue[object]":
+    def _start_sending(self, channel: Channel) -> "queue.SimpleQueue[object]":
         with self._lock:
             self._outgoing = outgoing = queue.SimpleQueue[object]()
             for message in self._briefing():
@@ -129,17 +129,17 @@ class Supervisor:
         def send_all() -> None:
             with suppress(OSError):
                 for message in iter(outgoing.get, None):
-                    link.send(message)
+                    channel.send(message)
 
         threading.Thread(target=send_all, name="to worker", daemon=True).start()
         return outgoing
 
-    def _listen(self, link: Link, connection: socket.socket) -> None:
+    def _listen(self, channel: Channel, connection: socket.socket) -> None:
         picture, waiting = None, set[str]()
         connection.settimeout(STARTING_SECONDS)
         with suppress(EOFError):
             while not self._closing.is_set():
-                match link.receive():
+                match channel.receive():
                     case messages.Alive():
                         connection.settimeout(SILENT_SECONDS)
                     case messages.Working(working_on):

@@ -8,10 +8,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from chessitize.daemon.worker.cameras import RenderedCamera
-from chessitize.demo_game import MOVES
 from chessitize.doctor.finding import Finding, Verdict
-from chessitize.reader import BoardError, GameReader, locate
+from chessitize.mock.cameras import RenderedCamera
+from chessitize.mock.demo_game import MOVES
+from chessitize.reading.reader import BoardError, GameReader, locate
 from vision.cameras.camera import Camera, CameraError
 
 # The network reads 16 pixels a square; far fewer, and there is nothing to read.

@@ -70,7 +70,7 @@ class Record:
     """For each time that an arbiter went back: the last shot kept, and the last press undone."""
     amended_result: str | None = None
     skip_upload: bool = False
-    edition: int = 0
+    reading_version: int = 0
     """Rises with each event after which the pictures need a new final reading."""
     revision: int = 0
     """Rises with each event after which the PGN needs writing again."""
@@ -179,7 +179,7 @@ class Record:
         return replace(self, revision=self.revision + 1)
 
     def _reread(self) -> Record:
-        return replace(self, edition=self.edition + 1)._revised()
+        return replace(self, reading_version=self.reading_version + 1)._revised()
 
 
 def is_correction(event: Any) -> bool:

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 import chess
 
 from chessitize.errors import ChessitizeError, UsageError
-from chessitize.journal.account import Account
 from chessitize.journal.events import Event
 from chessitize.journal.record import RESULTS, Record
 from chessitize.journal.store import StoredGame, Summary
+from chessitize.journal.transcript import Transcript
 from upload.game import Game
 
 
@@ -21,12 +21,12 @@ def pgn_of(game: StoredGame) -> str:
     if pgn and game.summary().state != "in progress":
         return pgn
     record = game.record()
-    return account_of(game, record).pgn(game.id, record)
+    return transcript_of(game, record).pgn(game.id, record)
 
 
-def account_of(game: StoredGame, record: Record) -> Account:
-    stored = Account.load(game)
-    if stored and stored.edition == record.edition and record.end:
+def transcript_of(game: StoredGame, record: Record) -> Transcript:
+    stored = Transcript.load(game)
+    if stored and stored.reading_version == record.reading_version and record.end:
         return stored
     return _read_pictures(game, record)
 
@@ -35,7 +35,7 @@ def upload_of(game: StoredGame) -> Game:
     """A finished game as the outbox takes it."""
     record = _finished_record(game)
     if not game.is_written_up(record):
-        write_up(game, record, account_of(game, record))
+        write_up(game, record, transcript_of(game, record))
     return as_upload(game.summary(), pgn_of(game))
 
 
@@ -46,9 +46,9 @@ def as_upload(summary: Summary, pgn: str) -> Game:
     )
 
 
-def write_up(game: StoredGame, record: Record, account: Account) -> None:
-    account.save(game)
-    game.write_up(account.summary(game.id, record), account.pgn(game.id, record))
+def write_up(game: StoredGame, record: Record, transcript: Transcript) -> None:
+    transcript.save(game)
+    game.write_up(transcript.summary(game.id, record), transcript.pgn(game.id, record))
 
 
 def reread(game: StoredGame) -> None:
@@ -62,7 +62,7 @@ def correct_move(game: StoredGame, ply: int, move: str) -> None:
     """Ply number `ply`, from 0, was `move` (SAN or UCI). The rest is read again."""
     record = _finished_record(game)
     _need_pictures(game)
-    reading = account_of(game, record).reading
+    reading = transcript_of(game, record).reading
     if not 0 <= ply <= len(reading.plies):
         raise UsageError(f"game {game.id} has {len(reading.plies)} plies; choose one of them")
     board = chess.Board(reading.fen)
@@ -86,7 +86,7 @@ def correct_details(
 def _correct(game: StoredGame, event: Event) -> None:
     game.append(event)
     record = game.record()
-    write_up(game, record, account_of(game, record))
+    write_up(game, record, transcript_of(game, record))
 
 
 def _parse_move(board: chess.Board, text: str) -> chess.Move:
@@ -100,13 +100,13 @@ def _parse_move(board: chess.Board, text: str) -> chess.Move:
     raise UsageError(f"{text!r} is not a legal move there; choose from {legal}")
 
 
-def _read_pictures(game: StoredGame, record: Record) -> Account:
+def _read_pictures(game: StoredGame, record: Record) -> Transcript:
     from chessitize.journal.album import Album
-    from chessitize.journal.replay import Replay
+    from chessitize.reading.replay import Replay
 
     if game.written_summary():
         _need_pictures(game)  # Or an empty reading would take the place of a good one.
-    return Replay.of_album(record, Album(game.pictures)).account(record, final=True)
+    return Replay.of_album(record, Album(game.pictures)).transcript(record, final=True)
 
 
 def _finished_record(game: StoredGame) -> Record:

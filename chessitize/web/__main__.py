@@ -20,18 +20,18 @@ def main() -> None:
         Path("/proc/self/oom_score_adj").write_text("1000")
     # Only helpers talk to lichess. Without these two, Python never loads OpenSSL's 5 MB.
     sys.modules.update(dict.fromkeys(("ssl", "_hashlib")))  # type: ignore[arg-type]
-    from chessitize.web.house import House
+    from chessitize.web.context import Context
     from chessitize.web.server import make_server
 
-    house = House(pickle.load(sys.stdin.buffer))
-    server = make_server(house, socket.socket(fileno=int(sys.argv[1])))
+    context = Context(pickle.load(sys.stdin.buffer))
+    server = make_server(context, socket.socket(fileno=int(sys.argv[1])))
 
     def leave_with_the_daemon() -> None:
         sys.stdin.buffer.read()
         os._exit(0)
 
     def leave_when_idle() -> None:
-        while time.monotonic() - house.visited < IDLE_SECONDS or house.batches.busy:
+        while time.monotonic() - context.visited < IDLE_SECONDS or context.batches.busy:
             time.sleep(30)
         os._exit(0)
 

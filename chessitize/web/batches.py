@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from chessitize.daemon.page.site import Site
 from chessitize.errors import ChessitizeError, UsageError
 from chessitize.web import helper, stored
-from chessitize.web.site import Site
 from vision.video.suffixes import VIDEO_SUFFIXES
 
 MB = 1_000_000

@@ -13,8 +13,8 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from chessitize.daemon.page.site import Site
 from chessitize.errors import ChessitizeError
-from chessitize.web.site import Site
 from upload.errors import UploadError
 
 _COMMAND = (sys.executable, "-P", "-m", "chessitize.web.helper")

@@ -31,7 +31,7 @@ class Route:
     method: str
     path: str
     handler: Callable[..., Any]
-    """Takes the House and the path's wildcards."""
+    """Takes the Context and the path's wildcards."""
     access: Access
 
 

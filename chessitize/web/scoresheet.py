@@ -14,7 +14,7 @@ _SHOWN_ALTERNATIVES = 4
 
 
 @dataclass(frozen=True)
-class Line:
+class Row:
     uci: str
     confidence: float
     alternatives: Mapping[str, float]
@@ -23,27 +23,27 @@ class Line:
     seconds_left: float | None = None
 
     @classmethod
-    def of(cls, move: Mapping[str, Any], picture: str | None, left: float | None = None) -> "Line":
+    def of(cls, move: Mapping[str, Any], picture: str | None, left: float | None = None) -> "Row":
         """From a move as `status` and `transcribe` give it."""
         others = {other["uci"]: other["confidence"] for other in move["alternatives"]}
         return cls(move["uci"], move["confidence"], others, picture, left)
 
 
-def describe(fen: str | None, lines: Sequence[Line], first_picture: str | None) -> dict[str, Any]:
+def describe(fen: str | None, rows: Sequence[Row], first_picture: str | None) -> dict[str, Any]:
     """Entry n of "plies" is the position after n plies, with the move that made it."""
     board = chess.Board(fen or chess.STARTING_FEN)
     plies: list[dict[str, Any]] = [{"picture": first_picture}]
     seen = [board.epd()]
     plies[0] |= _position(board, seen)
-    for line in lines:
+    for row in rows:
         others = [
             {"uci": uci, "san": board.san(chess.Move.from_uci(uci)), "confidence": confidence}
-            for uci, confidence in list(line.alternatives.items())[:_SHOWN_ALTERNATIVES]
+            for uci, confidence in list(row.alternatives.items())[:_SHOWN_ALTERNATIVES]
         ]
-        san = board.san_and_push(chess.Move.from_uci(line.uci))
+        san = board.san_and_push(chess.Move.from_uci(row.uci))
         seen.append(board.epd())
-        doubtful = line.confidence < DOUBTFUL_BELOW
-        move = vars(line) | {"san": san, "doubtful": doubtful, "alternatives": others}
+        doubtful = row.confidence < DOUBTFUL_BELOW
+        move = vars(row) | {"san": san, "doubtful": doubtful, "alternatives": others}
         plies.append(move | _position(board, seen))
     return {"plies": plies}
 

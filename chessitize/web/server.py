@@ -14,7 +14,7 @@ from waitress.server import create_server
 from chessitize.daemon.client import NoDaemon
 from chessitize.errors import ChessitizeError, UsageError
 from chessitize.web import batches, feed, guard
-from chessitize.web.house import House
+from chessitize.web.context import Context
 from chessitize.web.routes import access, accounts, clock, games, pages, photos
 from chessitize.web.routing import Access, Route
 from upload.errors import UploadError
@@ -30,20 +30,20 @@ _HEADERS = {
 }
 
 
-def make_app(house: House) -> bottle.Bottle:
+def make_app(context: Context) -> bottle.Bottle:
     app = bottle.Bottle()
     for route in ROUTES:
-        app.route(route.path, route.method, _guarded(house, route))
-    app.add_hook("before_request", partial(_check_source, house))
+        app.route(route.path, route.method, _guarded(context, route))
+    app.add_hook("before_request", partial(_check_source, context))
     app.add_hook("after_request", _add_headers)
     app.default_error_handler = _describe_error
     return app
 
 
-def make_server(house: House, listener: socket.socket) -> Any:
+def make_server(context: Context, listener: socket.socket) -> Any:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     return create_server(
-        make_app(house),
+        make_app(context),
         sockets=[listener],
         threads=feed.MOST_HELD + _SPARE_THREADS,
         connection_limit=300,
@@ -56,12 +56,12 @@ def make_server(house: House, listener: socket.socket) -> Any:
     )
 
 
-def _guarded(house: House, route: Route) -> Any:
+def _guarded(context: Context, route: Route) -> Any:
     def call(**wildcards: Any) -> Any:
         try:
-            if not _is_allowed(house, route.access):
+            if not _is_allowed(context, route.access):
                 bottle.abort(401, "Pair this phone with the clock first.")
-            reply = route.handler(house, **wildcards)
+            reply = route.handler(context, **wildcards)
             return {} if reply is None else reply
         except NoDaemon:
             bottle.abort(503, "The clock does not answer. It may be restarting.")
@@ -73,17 +73,17 @@ def _guarded(house: House, route: Route) -> Any:
     return call
 
 
-def _is_allowed(house: House, needed: Access) -> bool:
-    if needed is Access.ANYONE or access.is_paired(house):
+def _is_allowed(context: Context, needed: Access) -> bool:
+    if needed is Access.ANYONE or access.is_paired(context):
         return True
-    return needed is Access.SPECTATORS and house.phones.spectators
+    return needed is Access.SPECTATORS and context.phones.spectators
 
 
-def _check_source(house: House) -> None:
-    house.visited = time.monotonic()
+def _check_source(context: Context) -> None:
+    context.visited = time.monotonic()
     headers = {name: request.headers.raw(name) for name in ("Host", "Origin")}
     given = {name: value for name, value in headers.items() if value is not None}
-    if refusal := guard.refusal(given, on_network=house.site.on_network):
+    if refusal := guard.refusal(given, on_network=context.site.on_network):
         bottle.abort(403, refusal)
 
 

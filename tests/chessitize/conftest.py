@@ -1,6 +1,6 @@
 import pytest
 
-from chessitize.standin.server import StandIn
+from chessitize.mock.lichess.server import StandIn
 from tests.chessitize import toy
 from tests.chessitize.rig import Rig
 

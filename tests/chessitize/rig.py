@@ -11,11 +11,11 @@ from chessitize.daemon import messages
 from chessitize.daemon.core import Core
 from chessitize.daemon.new_game import parse_new_game
 from chessitize.daemon.system import Calendar
-from chessitize.daemon.worker.analyst import Analyst
 from chessitize.daemon.worker.photographer import Photographer
-from chessitize.daemon.writer import Writer
+from chessitize.daemon.worker.reading_thread import ReadingThread
 from chessitize.journal.record import Cause
 from chessitize.journal.store import GameStore
+from chessitize.journal.writer import Writer
 from tests.chessitize import toy
 from vision.cameras.camera import CameraError
 
@@ -60,9 +60,9 @@ class Rig:
         self.news, self.written, self.worker_runs = [], [], True
         config = replace(Config(), **sections)
         setup = messages.Setup(folder, config)
-        self.analyst = Analyst(setup, self.news.append, toy.EYES)
+        self.reading_thread = ReadingThread(setup, self.news.append, toy.READERS)
         self.photographer = Photographer(
-            setup, self.camera, self.analyst, self.news.append, lambda: self.now
+            setup, self.camera, self.reading_thread, self.news.append, lambda: self.now
         )
         self.writer = Writer(self.store)
         self.calendar = calendar or Calendar()
@@ -97,7 +97,7 @@ class Rig:
         while self.worker_runs:
             while not self.photographer.inbox.empty():
                 self.photographer.step()
-            while self.analyst.step(0):
+            while self.reading_thread.step(0):
                 pass
             if not self.news:
                 break

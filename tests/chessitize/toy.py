@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from chessitize.daemon.worker import process
-from chessitize.daemon.worker.job import Eyes
-from chessitize.reader import BoardError
+from chessitize.daemon.worker.game_reading import Readers
+from chessitize.reading.reader import BoardError
 from tracker.reading import Ending, Ply, Reading
 
 SQUARE, MARGIN = 16, 32
@@ -150,9 +150,9 @@ class Reader:
         return MARGIN - 4, MARGIN - 4, 8 * SQUARE + 8, 8 * SQUARE + 8
 
 
-EYES = Eyes(Reader, locate)
+READERS = Readers(Reader, locate)
 
 
 def work():
     """Be the daemon's worker process."""
-    process.main(EYES)
+    process.main(READERS)

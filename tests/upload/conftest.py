@@ -1,6 +1,6 @@
 import pytest
 
-from chessitize.standin.server import StandIn
+from chessitize.mock.lichess.server import StandIn
 from tests.upload.rig import Rig, Time
 
 

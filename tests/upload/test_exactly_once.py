@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from chessitize.standin.faults import Fault
+from chessitize.mock.lichess.faults import Fault
 from tests.upload.rig import Rig, make_game, random_moves, wait_for
 from upload import pgntext
 from upload.session import Session

@@ -1,6 +1,6 @@
 import pytest
 
-from chessitize.standin.faults import Fault
+from chessitize.mock.lichess.faults import Fault
 from tests.upload.rig import make_game
 from upload import pgntext
 

@@ -2,8 +2,8 @@ import logging
 
 import pytest
 
-from chessitize.standin.faults import Fault
-from chessitize.standin.messages import Refusal
+from chessitize.mock.lichess.faults import Fault
+from chessitize.mock.lichess.messages import Refusal
 from tests.upload.rig import make_game
 from upload.players import Link
 

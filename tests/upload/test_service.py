@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from chessitize.standin.faults import Fault
+from chessitize.mock.lichess.faults import Fault
 from tests.upload.rig import make_game, wait_for
 from upload import files, service
 from upload.players import Link

@@ -1,7 +1,7 @@
 import pytest
 
-from chessitize.standin.faults import Fault
-from chessitize.standin.messages import Reply, as_json, as_page
+from chessitize.mock.lichess.faults import Fault
+from chessitize.mock.lichess.messages import Reply, as_json, as_page
 from tests.upload.rig import make_game
 from upload.errors import BadToken, Limited, NoAnswer, Offline, Refused
 from upload.gate import Gate

@@ -1,7 +1,7 @@
 import pytest
 
-from chessitize.standin.faults import Fault
-from chessitize.standin.studies import Chapter, Study
+from chessitize.mock.lichess.faults import Fault
+from chessitize.mock.lichess.studies import Chapter, Study
 from tests.upload.rig import make_game
 from upload import pgntext
 from upload.game import Game

@@ -1,7 +1,7 @@
 import chess
 import numpy as np
 
-from chessitize.simulator.scene import Scene
+from chessitize.mock.simulator.scene import Scene
 from tracker.evidence import Evidence, contents_of
 from vision import locating
 from vision.grid import Grid

@@ -3,9 +3,9 @@ import cv2
 import numpy as np
 
 import chessitize
-from chessitize import transcription
-from chessitize.simulator.scene import Scene
-from chessitize.simulator.table import Table
+from chessitize.mock.simulator.scene import Scene
+from chessitize.mock.simulator.table import Table
+from chessitize.reading import transcription
 from vision.pyramid import Pyramid
 
 PICTURE = np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8)

@@ -2,8 +2,8 @@ import chess
 import numpy as np
 import pytest
 
-from chessitize.simulator.lens import Lens, viewpoint
-from chessitize.simulator.scene import Scene
+from chessitize.mock.simulator.lens import Lens, viewpoint
+from chessitize.mock.simulator.scene import Scene
 from vision import view
 from vision.grid import BEND_TERMS, OUTLINE, Grid, transform
 from vision.view import CELL, HEIGHTS, MARGIN, Sampler, camera_position, facing, squares_in_view

@@ -1,8 +1,8 @@
 import chess
 import numpy as np
 
-from chessitize.simulator.scene import Scene
-from chessitize.simulator.table import Table
+from chessitize.mock.simulator.scene import Scene
+from chessitize.mock.simulator.table import Table
 from vision.locating import locate
 from vision.watcher import Watcher
 

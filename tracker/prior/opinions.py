@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 import chess
 
-from tracker.habits import UNDERPROMOTION
+from tracker.costs import UNDERPROMOTION
 from tracker.line import Line
 from tracker.prior.features import HISTORY
 from tracker.prior.openings import Openings

@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from chessitize.sense.network import WEIGHTS
+from chessitize.reading.prior.network import WEIGHTS
 from training.moves import positions
 from training.moves.games import Part, UnreadableError
 

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from chessitize.daemon.messages import Setup
-from chessitize.daemon.worker.cameras import FolderCamera, RenderedCamera
+from chessitize.mock.cameras import FolderCamera, RenderedCamera
 from vision.cameras.camera import Camera
 from vision.cameras.sources import open_camera
 

@@ -4,38 +4,38 @@ from typing import Any
 
 import chess
 
-from chessitize.game import ReadMove
-from chessitize.journal.account import Account
 from chessitize.journal.shots import Shot
+from chessitize.journal.transcript import Transcript
+from chessitize.reading.game import ReadMove
 from tracker.reading import Ply
 
 
 class MoveList:
-    """An unchanged move stays the same object, so that the link need not send it again."""
+    """An unchanged move stays the same object, so that the channel need not send it again."""
 
     def __init__(self, fen: str) -> None:
         self.board = chess.Board(fen)
         self.moves: list[dict[str, Any]] = []
         self.shots: list[Shot] = []
-        self._account: Account | None = None
+        self._transcript: Transcript | None = None
 
-    def update(self, account: Account) -> None:
-        before, plies = self._account, account.reading.plies
-        same_shots = before and account.shots[: len(before.shots)] == before.shots
+    def update(self, transcript: Transcript) -> None:
+        before, plies = self._transcript, transcript.reading.plies
+        same_shots = before and transcript.shots[: len(before.shots)] == before.shots
         old = before.reading.plies if before and same_shots else ()
         changed = [n for n, (a, b) in enumerate(zip(old, plies, strict=False)) if a is not b]
         both = min(len(old), len(plies))
         kept = next((n for n in changed if old[n].move != plies[n].move), both)
-        self.moves, self.shots, self._account = self.moves[:kept], self.shots[:kept], account
+        self.moves, self.shots, self._transcript = self.moves[:kept], self.shots[:kept], transcript
         while len(self.board.move_stack) > kept:
             self.board.pop()
         for n in changed:
             if n < kept and old[n] != plies[n]:
-                self.shots[n] = account.shots[plies[n].picture]
+                self.shots[n] = transcript.shots[plies[n].picture]
                 self.moves[n] = _describe(plies[n], self.shots[n])
         for ply in plies[kept:]:
             self.board.push(ply.move)
-            self.shots.append(account.shots[ply.picture])
+            self.shots.append(transcript.shots[ply.picture])
             self.moves.append(_describe(ply, self.shots[-1]))
 
 

@@ -1,6 +1,6 @@
 """The thread that owns the camera: a picture for each press, and looks in between.
 
-A look is held for a moment before the analyst judges it. Usually a press follows and makes it
+A look is held for a moment before the reader judges it. Usually a press follows and makes it
 needless. When none does, as after a mate, the frame is safe however soon the pieces are swept.
 """
 
@@ -14,13 +14,13 @@ import numpy as np
 
 from chessitize.daemon import messages
 from chessitize.daemon.system import now_ms
-from chessitize.daemon.worker.analyst import Analyst
-from chessitize.daemon.worker.cameras import StagedCamera
+from chessitize.daemon.worker.reading_thread import ReadingThread
 from chessitize.journal.album import Album
 from chessitize.journal.events import Event
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot, playing_order
 from chessitize.journal.store import GameStore
+from chessitize.mock.cameras import StagedCamera
 from vision.cameras.camera import Camera, CameraError
 from vision.cameras.reopening import ReopeningCamera
 from vision.motion import difference, thumbnail
@@ -44,12 +44,17 @@ class Photographer:
         self,
         setup: messages.Setup,
         camera: Camera,
-        analyst: Analyst,
+        reading_thread: ReadingThread,
         send: Callable[[object], None],
         now: Callable[[], int] = now_ms,
     ) -> None:
         self.inbox: queue.SimpleQueue[object] = queue.SimpleQueue()
-        self._camera, self._analyst, self._send, self._now = camera, analyst, send, now
+        self._camera, self._reading_thread, self._send, self._now = (
+            camera,
+            reading_thread,
+            send,
+            now,
+        )
         self._store = GameStore(setup.state)
         self._interval = setup.config.game.look_interval
         self._staged = camera if isinstance(camera, StagedCamera) else None
@@ -77,8 +82,8 @@ class Photographer:
         """
         lost = self._failing is not None and self._failing[1] - self._failing[0] >= LOST_CAMERA_MS
         stuck = isinstance(self._camera, ReopeningCamera) and self._camera.is_stuck
-        may_help = self._camera_has_worked or (stuck and not self._analyst.waiting)
-        return lost and may_help and not self._analyst.saver.trouble
+        may_help = self._camera_has_worked or (stuck and not self._reading_thread.waiting)
+        return lost and may_help and not self._reading_thread.saver.trouble
 
     def post(self, message: object) -> None:
         """From any one thread."""
@@ -112,10 +117,10 @@ class Photographer:
                 self._happen(self._record.apply(event), event)
             case messages.Scout():
                 self._record = self._last_offered = None
-                self._analyst.post(self._analyst.leave)
+                self._reading_thread.post(self._reading_thread.leave)
                 self.look()
-            case messages.Plan():
-                self._analyst.plan, self._last_offered = message, None
+            case messages.NextStart():
+                self._reading_thread.plan, self._last_offered = message, None
             case messages.Pose(fen) if self._staged:
                 self._staged.posed = fen
                 self._look_if_due()
@@ -123,9 +128,9 @@ class Photographer:
                 self._look_if_due()
                 self._peek()
             case messages.Settle(game):
-                self._analyst.post(self._analyst.settle, game)
+                self._reading_thread.post(self._reading_thread.settle, game)
             case messages.Prune(before, keep):
-                self._analyst.post(self._analyst.prune, before, keep)
+                self._reading_thread.post(self._reading_thread.prune, before, keep)
 
     def _look_if_due(self) -> None:
         """A stream of messages from the page must not keep the looks from being taken."""
@@ -136,7 +141,7 @@ class Photographer:
         if self._record and self._record.end:  # No looks are being taken.
             self._capture(self._record.presses)
         frame = self._last_frame
-        self._send(messages.Frame() if frame is None else self._analyst.frame(frame))
+        self._send(messages.Frame() if frame is None else self._reading_thread.frame(frame))
 
     @property
     def _is_never_late(self) -> bool:
@@ -151,13 +156,13 @@ class Photographer:
                 self._capture(self._record.presses)
             return
         before, frame = self._last_frame, self._capture(self._record.presses if self._record else 0)
-        corners, waiting = self._analyst.corners, self._analyst.waiting
+        corners, waiting = self._reading_thread.corners, self._reading_thread.waiting
         if frame is None or not differ(self._last_offered, frame, corners):
             return
         still = not differ(before, frame, corners)
         overdue = self._now() - self._scouted_at >= RESTLESS_SCOUT_MS
         if not self._record and (still or overdue) and not waiting:
-            self._analyst.post(self._analyst.scout, frame)
+            self._reading_thread.post(self._reading_thread.scout, frame)
             self._last_offered, self._scouted_at = frame, self._now()
         elif self._record and (still or not waiting):
             self._held.append((frame, self._now()))
@@ -165,8 +170,8 @@ class Photographer:
 
     def _release_look(self) -> None:
         look = self._held.popleft()
-        if self._analyst.waiting < MAX_WAITING_LOOKS:  # Frames are big.
-            self._analyst.post(self._analyst.look, *look)
+        if self._reading_thread.waiting < MAX_WAITING_LOOKS:  # Frames are big.
+            self._reading_thread.post(self._reading_thread.look, *look)
 
     def _follow(self, game_id: str, record: Record, *, moved: bool) -> None:
         game = self._store.game(game_id)
@@ -175,7 +180,7 @@ class Photographer:
         taken = self._album.shots()
         # A picture can reach the disk ahead of a press that a power cut then loses.
         self._stale = {shot for shot in taken if shot.press > record.presses}
-        ready, self._analyst.ready_picture = self._analyst.ready_picture, None
+        ready, self._reading_thread.ready_picture = self._reading_thread.ready_picture, None
         moved |= not record.presses and Shot(0) not in taken and self._is_too_late_for(0)
         if moved and ready is not None and not self._is_never_late:
             self._put(Shot(0), ready)
@@ -186,9 +191,9 @@ class Photographer:
         self._send(messages.Pictured(game_id, record.presses))
         shots = playing_order(taken, record.presses)
         in_game = [shot for shot in shots if shot.press <= record.presses_in_game]
-        self._analyst.post(self._analyst.follow, game, record, self._album, in_game)
+        self._reading_thread.post(self._reading_thread.follow, game, record, self._album, in_game)
         for shot in shots[len(in_game) :]:
-            self._analyst.post(self._analyst.take, record, shot, 0)
+            self._reading_thread.post(self._reading_thread.take, record, shot, 0)
         if not record.end:
             with suppress(CameraError):  # The next capture will tell.
                 self._camera.settle()
@@ -206,16 +211,18 @@ class Photographer:
         if event["kind"] == "press":
             self._shoot(record.presses, event["at"])
             self._send(messages.Pictured(self._game, record.presses))
-            self._analyst.post(self._analyst.take, record, Shot(record.presses), event["at"])
+            self._reading_thread.post(
+                self._reading_thread.take, record, Shot(record.presses), event["at"]
+            )
             return
         if event["kind"] == "end":
             picture, _ = self._clear_frame(record.presses, event["at"])
             while self._held:
                 self._release_look()
             if picture is not None:
-                self._analyst.post(self._analyst.keep, picture, self._now())
+                self._reading_thread.post(self._reading_thread.keep, picture, self._now())
             self._camera.unlock()
-        self._analyst.post(self._analyst.update, record)
+        self._reading_thread.post(self._reading_thread.update, record)
 
     def _shoot(self, press: int, at: int) -> None:
         for shot in [shot for shot in self._stale if shot.press == press]:
@@ -232,7 +239,7 @@ class Photographer:
 
     def _put(self, shot: Shot, picture: np.ndarray) -> None:
         self._album.put(shot, picture)
-        self._analyst.saver.attempt(self._album, self._album.save)
+        self._reading_thread.saver.attempt(self._album, self._album.save)
 
     def _clear_frame(self, press: int, at: int) -> tuple[np.ndarray | None, bool]:
         """The first frame after `at` with no hand in it or, if none comes soon, the very first."""
@@ -241,7 +248,7 @@ class Photographer:
             return None, False
         deadline = time.monotonic() + HAND_WAIT_SECONDS
         while frame is not None:
-            if self._staged or press == 0 or self._analyst.is_clear(frame):
+            if self._staged or press == 0 or self._reading_thread.is_clear(frame):
                 return frame, True
             if not self.inbox.empty() or time.monotonic() > deadline:
                 break
@@ -250,7 +257,7 @@ class Photographer:
 
     def _capture(self, press: int, after_ns: int | None = None) -> np.ndarray | None:
         if self._staged:
-            self._staged.stage(press, (self._record or self._analyst.plan).fen)
+            self._staged.stage(press, (self._record or self._reading_thread.plan).fen)
         try:
             self._last_frame, trouble = self._camera.capture(after_ns), None
             self._camera_has_worked, self._failing = not self._staged, None

@@ -11,10 +11,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from chessitize.daemon import messages
-from chessitize.daemon.worker.analyst import Analyst
 from chessitize.daemon.worker.choice import choose_camera
-from chessitize.daemon.worker.job import Eyes
+from chessitize.daemon.worker.game_reading import Readers
 from chessitize.daemon.worker.photographer import Photographer
+from chessitize.daemon.worker.reading_thread import ReadingThread
 from vision.cameras.camera import Camera
 
 CAMERA_HANG_SECONDS = 15
@@ -46,18 +46,20 @@ class _Thread(threading.Thread):
             os._exit(1)
 
 
-def main(eyes: Eyes | None = None, camera: Camera | None = None) -> None:
+def main(readers: Readers | None = None, camera: Camera | None = None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the daemon, which then ends us.
-    link = messages.Link(socket.socket(fileno=sys.stdin.fileno()))
+    channel = messages.Channel(socket.socket(fileno=sys.stdin.fileno()))
     with suppress(EOFError):
-        setup = link.receive()
+        setup = channel.receive()
         assert isinstance(setup, messages.Setup)
-        analyst = Analyst(setup, link.send, eyes or Eyes())
-        photographer = Photographer(setup, camera or choose_camera(setup), analyst, link.send)
+        reading_thread = ReadingThread(setup, channel.send, readers or Readers())
+        photographer = Photographer(
+            setup, camera or choose_camera(setup), reading_thread, channel.send
+        )
         camera_limit = CAMERA_HANG_SECONDS + 6 * setup.config.camera.timeout
         threads = (
             _Thread(photographer.step, camera_limit),
-            _Thread(analyst.step, READER_HANG_SECONDS),
+            _Thread(reading_thread.step, READER_HANG_SECONDS),
         )
 
         def beat() -> None:
@@ -65,10 +67,10 @@ def main(eyes: Eyes | None = None, camera: Camera | None = None) -> None:
                 print("chessitize: the camera has stopped answering", file=sys.stderr, flush=True)
                 os._exit(1)
             if not any(thread.hangs for thread in threads):
-                link.send(messages.Alive())
+                channel.send(messages.Alive())
             time.sleep(1)
 
         _Thread(beat, READER_HANG_SECONDS)
         while True:
-            photographer.post(link.receive())
+            photographer.post(channel.receive())
     os._exit(0)  # At once: a new daemon may already want the camera.

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Hashable
 
 from chessitize.daemon import messages
-from chessitize.daemon.writer import describe
 from chessitize.journal.events import NewerFormat
+from chessitize.journal.writer import describe
 
 RETRY_SECONDS = 2.0
 

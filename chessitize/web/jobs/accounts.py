@@ -1,8 +1,8 @@
 """Getting, checking and storing a token. Only the account's name goes back to the page."""
 
+from chessitize.daemon.page.site import Site
 from chessitize.errors import ChessitizeError
 from chessitize.web.signin import CLIENT_ID, SignIn
-from chessitize.web.site import Site
 from upload import tokens
 from upload.errors import BadToken, Refused
 from upload.gate import Gate

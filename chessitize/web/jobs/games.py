@@ -1,9 +1,9 @@
 """Correcting a stored game with no daemon to do it."""
 
+from chessitize.daemon.page.site import Site
 from chessitize.journal import review
 from chessitize.journal.events import Event
 from chessitize.journal.store import GameStore
-from chessitize.web.site import Site
 from upload.queue import Queue
 
 

@@ -10,13 +10,13 @@ import chess
 import cv2
 import numpy as np
 
+from chessitize.daemon.page.site import Site
 from chessitize.errors import ChessitizeError
-from chessitize.reader import GameReader
-from chessitize.sources import Known, Source, picture_files
-from chessitize.transcription import read_source
+from chessitize.reading.reader import GameReader
+from chessitize.reading.sources import Known, Source, picture_files
+from chessitize.reading.transcription import read_source
 from chessitize.web.batches import Batch
 from chessitize.web.helper import report
-from chessitize.web.site import Site
 from vision.pictures import PictureError, load_picture, reduction_for
 from vision.pyramid import Pyramid
 

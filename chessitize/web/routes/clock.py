@@ -5,37 +5,37 @@ from bottle import request
 from chessitize import arguments
 from chessitize.corners import checked_corners
 from chessitize.web import scoresheet
-from chessitize.web.house import House
+from chessitize.web.context import Context
 from chessitize.web.routing import Access, Reply, Routes, field, optional
 
 route = Routes()
 
 
 @route("GET", "/api/live", Access.SPECTATORS)
-def live(house: House) -> Reply:
-    return house.feed.after(request.query.get("after", ""))
+def live(context: Context) -> Reply:
+    return context.feed.after(request.query.get("after", ""))
 
 
 @route("GET", "/api/camera")
-def camera(house: House) -> Reply:
-    return house.ask("frame")
+def camera(context: Context) -> Reply:
+    return context.ask("frame")
 
 
 @route("POST", "/api/corners")
-def place_corners(house: House) -> None:
+def place_corners(context: Context) -> None:
     corners = optional("corners", list)
-    house.ask("corners", corners=None if corners is None else checked_corners(corners))
+    context.ask("corners", corners=None if corners is None else checked_corners(corners))
 
 
 @route("GET", "/api/choices")
-def choices(house: House) -> Reply:
-    return house.ask("choices")
+def choices(context: Context) -> Reply:
+    return context.ask("choices")
 
 
 @route("POST", "/api/choices")
-def choose(house: House) -> None:
+def choose(context: Context) -> None:
     fen = (optional("fen", str) or "").strip()
-    house.ask(
+    context.ask(
         "choose",
         **{name: field(name, str) for name in ("time", "white", "black")},
         fen=arguments.parse_fen(fen).fen() if fen else None,
@@ -43,36 +43,36 @@ def choose(house: House) -> None:
 
 
 @route("POST", "/api/start")
-def start(house: House) -> None:
-    chosen = house.ask("choices")
-    house.command("new", white=chosen["white"], black=chosen["black"])
+def start(context: Context) -> None:
+    chosen = context.ask("choices")
+    context.command("new", white=chosen["white"], black=chosen["black"])
 
 
 @route("POST", "/api/<command:re:pause|resume>")
-def pause_or_resume(house: House, command: str) -> None:
-    house.command(command)
+def pause_or_resume(context: Context, command: str) -> None:
+    context.command(command)
 
 
 @route("POST", "/api/end")
-def end(house: House) -> None:
-    house.command("end", result=field("result", str))
+def end(context: Context) -> None:
+    context.command("end", result=field("result", str))
 
 
 @route("GET", "/api/displays")
-def displays(house: House) -> Reply:
-    return house.ask("displays")
+def displays(context: Context) -> Reply:
+    return context.ask("displays")
 
 
 @route("POST", "/api/button")
-def button(house: House) -> None:
-    house.ask("button", key=field("key", str))
+def button(context: Context) -> None:
+    context.ask("button", key=field("key", str))
 
 
 @route("POST", "/api/table")
-def pose(house: House) -> None:
-    house.ask("pose", fen=arguments.parse_fen(field("fen", str)).fen())
+def pose(context: Context) -> None:
+    context.ask("pose", fen=arguments.parse_fen(field("fen", str)).fen())
 
 
 @route("POST", "/api/legal-moves")
-def legal_moves(house: House) -> Reply:
+def legal_moves(context: Context) -> Reply:
     return {"moves": scoresheet.legal_moves(arguments.parse_fen(field("fen", str)))}

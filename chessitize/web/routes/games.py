@@ -17,9 +17,9 @@ from chessitize.journal.shots import Shot
 from chessitize.journal.store import StoredGame
 from chessitize.journal.times import clock_times
 from chessitize.web import helper, scoresheet
-from chessitize.web.house import House
+from chessitize.web.context import Context
 from chessitize.web.routing import Reply, Routes, field, optional
-from chessitize.web.scoresheet import Line
+from chessitize.web.scoresheet import Row
 from upload import status
 from upload.errors import UploadError
 
@@ -29,28 +29,28 @@ route = Routes()
 
 
 @route("GET", "/api/games")
-def games(house: House) -> Reply:
+def games(context: Context) -> Reply:
     before = bottle.request.query.get("before") or "~"
-    ids = [each for each in reversed(house.store.ids()) if each < before]
+    ids = [each for each in reversed(context.store.ids()) if each < before]
     listed = [
-        asdict(house.store.game(each).summary()) | {"upload": _upload(house, each)}
+        asdict(context.store.game(each).summary()) | {"upload": _upload(context, each)}
         for each in ids[:PAGE_SIZE]
     ]
     return {"games": listed, "more": len(ids) > PAGE_SIZE}
 
 
 @route("GET", "/api/games/<game_id>")
-def game(house: House, game_id: str) -> Reply:
-    stored = house.store.find(game_id)
+def game(context: Context, game_id: str) -> Reply:
+    stored = context.store.find(game_id)
     record, summary = stored.record(), stored.summary()
     details = asdict(summary) | {"control": str(record.clock.control)}
     if record.end is None:
-        return details | _sheet_in_play(house, stored, record)
+        return details | _sheet_in_play(context, stored, record)
     sheet, pgn = _stored_sheet(stored, record), stored.written_pgn()
-    server = house.site.config.lichess.url
+    server = context.site.config.lichess.url
     return details | sheet | {
-        "working": house.site.has_clock and not stored.is_written_up(record),
-        "upload": _upload(house, stored.id),
+        "working": context.site.has_clock and not stored.is_written_up(record),
+        "upload": _upload(context, stored.id),
         "links": pgn and scoresheet.analysis_links(pgn, sheet, server),
     }  # fmt: skip
 
@@ -62,32 +62,34 @@ def _stored_sheet(stored: StoredGame, record: Record) -> Reply:
         plies = content["reading"]["plies"]
         shots = [Shot(*content["shots"][ply["picture"]]) for ply in plies]
         times = clock_times(record, shots)
-        lines = [
-            Line(ply["move"], ply["confidence"], ply["alternatives"], picture, times.get(n))
+        rows = [
+            Row(ply["move"], ply["confidence"], ply["alternatives"], picture, times.get(n))
             for n, (ply, picture) in enumerate(zip(plies, _pictures(stored, shots), strict=True))
         ]
-        return _sheet(stored, record, lines, content["reading"]["problem"])
+        return _sheet(stored, record, rows, content["reading"]["problem"])
     except (LookupError, TypeError, ValueError):
         return _sheet(stored, record, [], "This game's moves have not been read yet.")
 
 
-def _sheet_in_play(house: House, stored: StoredGame, record: Record) -> Reply:
-    reading = house.ask("reading")
+def _sheet_in_play(context: Context, stored: StoredGame, record: Record) -> Reply:
+    reading = context.ask("reading")
     if reading["game"] != stored.id or not record.clock.paused:
         raise ChessitizeError("This game is being played. Pause it to look through its moves.")
     shots = [Shot(*shot) for shot in reading["shots"]]
     times, moves = clock_times(record, shots), reading["moves"]
-    lines = [
-        Line.of(move, picture, times.get(n))
+    rows = [
+        Row.of(move, picture, times.get(n))
         for n, (move, picture) in enumerate(zip(moves, _pictures(stored, shots), strict=True))
     ]
-    working = reading["edition"] != record.edition or reading["press"] < record.presses
-    return _sheet(stored, record, lines, reading["problem"]) | {"working": working}
+    working = (
+        reading["reading_version"] != record.reading_version or reading["press"] < record.presses
+    )
+    return _sheet(stored, record, rows, reading["problem"]) | {"working": working}
 
 
-def _sheet(stored: StoredGame, record: Record, lines: list[Line], problem: str | None) -> Reply:
+def _sheet(stored: StoredGame, record: Record, rows: list[Row], problem: str | None) -> Reply:
     (first,) = _pictures(stored, [Shot(0)])
-    return scoresheet.describe(record.fen, lines, first) | {"problem": problem}
+    return scoresheet.describe(record.fen, rows, first) | {"problem": problem}
 
 
 def _pictures(stored: StoredGame, shots: Sequence[Shot]) -> list[str | None]:
@@ -96,16 +98,16 @@ def _pictures(stored: StoredGame, shots: Sequence[Shot]) -> list[str | None]:
     return [f"{folder}/{shot.name}" if shot.name in kept else None for shot in shots]
 
 
-def _upload(house: House, game_id: str) -> status.GameStatus | None:
+def _upload(context: Context, game_id: str) -> status.GameStatus | None:
     with suppress(OSError, UploadError):
-        if entry := house.queue.outbox.get(game_id):
+        if entry := context.queue.outbox.get(game_id):
             return status.describe(entry)
     return None
 
 
 @route("GET", "/api/games/<game_id>/pictures/<name:re:[0-9-]+\\.jpg>")
-def picture(house: House, game_id: str, name: str) -> Any:
-    return jpeg(house.store.find(game_id).pictures, name)
+def picture(context: Context, game_id: str, name: str) -> Any:
+    return jpeg(context.store.find(game_id).pictures, name)
 
 
 def jpeg(folder: Path, name: str) -> Any:
@@ -114,8 +116,8 @@ def jpeg(folder: Path, name: str) -> Any:
 
 
 @route("GET", "/api/games/<game_id>/pgn")
-def pgn(house: House, game_id: str) -> str:
-    stored = house.store.find(game_id)
+def pgn(context: Context, game_id: str) -> str:
+    stored = context.store.find(game_id)
     return download(stored.written_pgn(), stored.id)
 
 
@@ -128,31 +130,31 @@ def download(pgn: str | None, game_id: str) -> str:
 
 
 @route("POST", "/api/games/<game_id>/move")
-def correct_move(house: House, game_id: str) -> None:
-    ply, move, sheet = field("ply", int), field("move", str), game(house, game_id)
+def correct_move(context: Context, game_id: str) -> None:
+    ply, move, sheet = field("ply", int), field("move", str), game(context, game_id)
     if sheet["working"]:
         raise ChessitizeError("The game is being read again. Wait for that to finish.")
-    if not any(house.store.find(game_id).pictures.glob("*.jpg")):
+    if not any(context.store.find(game_id).pictures.glob("*.jpg")):
         raise ChessitizeError("The pictures are gone, so edit the downloaded PGN instead.")
     scoresheet.check_fix(sheet, ply, move)
-    _correct(house, sheet["id"], {"kind": "fix", "ply": ply, "move": move})
+    _correct(context, sheet["id"], {"kind": "fix", "ply": ply, "move": move})
 
 
 @route("POST", "/api/games/<game_id>/rewind")
-def rewind(house: House, game_id: str) -> None:
-    ply, sheet = field("ply", int), game(house, game_id)
+def rewind(context: Context, game_id: str) -> None:
+    ply, sheet = field("ply", int), game(context, game_id)
     if sheet["state"] != "in progress" or sheet["working"] or not 0 <= ply < len(sheet["plies"]):
         raise ChessitizeError("That move is not on the clock now. Choose it again.")
-    house.ask("rewind", ply=ply, fen=sheet["plies"][ply]["fen"])
+    context.ask("rewind", ply=ply, fen=sheet["plies"][ply]["fen"])
 
 
 @route("POST", "/api/games/<game_id>/details")
-def correct_details(house: House, game_id: str) -> None:
-    stored, (tags, result) = house.store.find(game_id), details_given()
+def correct_details(context: Context, game_id: str) -> None:
+    stored, (tags, result) = context.store.find(game_id), details_given()
     if stored.record().end is None:
         raise ChessitizeError("This game is in progress. End it first.")
     changed = {"result": result} if result not in (None, stored.summary().result) else {}
-    _correct(house, stored.id, {"kind": "amend", "tags": tags, **changed})
+    _correct(context, stored.id, {"kind": "amend", "tags": tags, **changed})
 
 
 def details_given() -> tuple[dict[str, str], str | None]:
@@ -161,13 +163,13 @@ def details_given() -> tuple[dict[str, str], str | None]:
     return tags, None if result is None else arguments.parse_result(result)
 
 
-def _correct(house: House, game_id: str, event: Event) -> None:
-    if house.site.has_clock:
-        house.ask("correct", game=game_id, event=event)
+def _correct(context: Context, game_id: str, event: Event) -> None:
+    if context.site.has_clock:
+        context.ask("correct", game=game_id, event=event)
     else:
-        helper.run("games.correct", house.site, game_id, event)
+        helper.run("games.correct", context.site, game_id, event)
 
 
 @route("POST", "/api/games/<game_id>/send")
-def send(house: House, game_id: str) -> None:
-    house.queue.send(house.store.find(game_id).id)
+def send(context: Context, game_id: str) -> None:
+    context.queue.send(context.store.find(game_id).id)

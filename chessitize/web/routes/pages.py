@@ -5,7 +5,7 @@ from typing import Any
 
 import bottle
 
-from chessitize.web.house import House
+from chessitize.web.context import Context
 from chessitize.web.routing import Access, Routes
 
 STATIC = Path(__file__).parents[1] / "static"
@@ -20,7 +20,7 @@ route = Routes()
 
 
 @route("GET", "/static/<name:re:[a-z]+\\.(?:js|css|svg)>", Access.ANYONE)
-def static(house: House, name: str) -> Any:
+def static(context: Context, name: str) -> Any:
     kind, headers = _TYPES[Path(name).suffix], {"Cache-Control": "no-cache"}
     return bottle.static_file(name, STATIC, kind, headers=headers)
 
@@ -28,12 +28,12 @@ def static(house: House, name: str) -> Any:
 @route("GET", "/", Access.ANYONE)
 @route("GET", "/<screen:re:pair|setup|arbiter|clock|games|photos|settings>", Access.ANYONE)
 @route("GET", "/<screen:re:games|photos>/<game>", Access.ANYONE)
-def page(house: House, **_: str) -> Any:
-    return static(house, "index.html")
+def page(context: Context, **_: str) -> Any:
+    return static(context, "index.html")
 
 
 @route("GET", "/pieces/<color:re:[wb]><kind:re:[pnbrqk]>.svg", Access.ANYONE)
-def piece(house: House, color: str, kind: str) -> str:
+def piece(context: Context, color: str, kind: str) -> str:
     import chess.svg
 
     bottle.response.content_type = _TYPES[".svg"]

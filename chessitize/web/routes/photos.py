@@ -8,7 +8,7 @@ from chessitize import arguments
 from chessitize.errors import ChessitizeError, UsageError
 from chessitize.web import batches, scoresheet
 from chessitize.web.batches import Batch
-from chessitize.web.house import House
+from chessitize.web.context import Context
 from chessitize.web.routes.games import details_given, download, jpeg
 from chessitize.web.routing import Reply, Routes, field, optional
 from upload import pgntext
@@ -20,9 +20,9 @@ route = Routes()
 
 
 @route("GET", "/api/photos")
-def uploads(house: House) -> Reply:
+def uploads(context: Context) -> Reply:
     return {
-        "uploads": [_summary(batch, batch.load()) for batch in house.batches.newest_first()],
+        "uploads": [_summary(batch, batch.load()) for batch in context.batches.newest_first()],
         "suffixes": [*batches.PICTURE_SUFFIXES, *sorted(VIDEO_SUFFIXES)],
         "most_files": batches.MAX_FILES,
         "picture_mb": batches.MAX_PICTURE_BYTES // batches.MB,
@@ -42,30 +42,30 @@ def _summary(batch: Batch, about: dict[str, Any]) -> Reply:
 
 
 @route("POST", "/api/photos")
-def announce(house: House) -> Reply:
+def announce(context: Context) -> Reply:
     names, sizes = field("names", list), field("sizes", list)
     are_names = all(isinstance(name, str) and len(name) <= _LONGEST_NAME for name in names)
     if not (are_names and len(names) == len(sizes) and all(type(s) is int for s in sizes)):
         raise UsageError("Give each file's name and size.")
-    batch = house.batches.announce(list(zip(names, sizes, strict=True)))
+    batch = context.batches.announce(list(zip(names, sizes, strict=True)))
     return {"id": batch.id, "piece": batches.PIECE_BYTES}
 
 
 @route("PUT", "/api/photos/<batch_id>/files/<number:int>/<offset:int>")
-def receive(house: House, batch_id: str, number: int, offset: int) -> None:
-    house.batches.find(batch_id).receive(number, offset, request.body.read(batches.PIECE_BYTES))
+def receive(context: Context, batch_id: str, number: int, offset: int) -> None:
+    context.batches.find(batch_id).receive(number, offset, request.body.read(batches.PIECE_BYTES))
 
 
 @route("POST", "/api/photos/<batch_id>/sort")
-def sort(house: House, batch_id: str) -> None:
-    batch = house.batches.find(batch_id)
+def sort(context: Context, batch_id: str) -> None:
+    batch = context.batches.find(batch_id)
     batch.check_whole()
-    house.batches.start(batch, "sort")
+    context.batches.start(batch, "sort")
 
 
 @route("POST", "/api/photos/<batch_id>/read")
-def read(house: House, batch_id: str) -> None:
-    batch, order = house.batches.find(batch_id), field("order", list)
+def read(context: Context, batch_id: str) -> None:
+    batch, order = context.batches.find(batch_id), field("order", list)
     about, fen = batch.load(), (optional("fen", str) or "").strip()
     batch.check_whole()
     if not order or not all(type(n) is int and 0 <= n < len(about["files"]) for n in order):
@@ -75,21 +75,21 @@ def read(house: House, batch_id: str) -> None:
     start = arguments.parse_fen(fen).fen() if fen else None
     same = (order, start) == (about.get("order"), about.get("fen"))
     fixes = about.get("fixes", []) if same else []
-    house.batches.start(batch, "read", order=order, fen=start, fixes=fixes)
+    context.batches.start(batch, "read", order=order, fen=start, fixes=fixes)
 
 
 @route("GET", "/api/photos/<batch_id>")
-def upload(house: House, batch_id: str) -> Reply:
-    batch = house.batches.find(batch_id)
-    progress = house.batches.progress.get(batch.id)  # First, or a job could end unseen.
+def upload(context: Context, batch_id: str) -> Reply:
+    batch = context.batches.find(batch_id)
+    progress = context.batches.progress.get(batch.id)  # First, or a job could end unseen.
     about = batch.load()
     reply = _summary(batch, about) | {key: about.get(key) for key in ("order", "fen", "video")}
     reply |= {"working": progress is not None, "progress": progress}
-    reply |= {"error": house.batches.errors.get(batch.id), "notes": about.get("notes", [])}
+    reply |= {"error": context.batches.errors.get(batch.id), "notes": about.get("notes", [])}
     if game := about.get("game"):
         reply |= _sheet(batch, about) | {"problem": game["problem"], "state": "finished"}
         reply["links"] = scoresheet.analysis_links(
-            _pgn(about), reply, house.site.config.lichess.url
+            _pgn(about), reply, context.site.config.lichess.url
         )
     return reply
 
@@ -99,8 +99,8 @@ def _sheet(batch: Batch, about: dict[str, Any]) -> Reply:
         f"/api/photos/{batch.id}/previews/{name}" if (batch.previews / name).exists() else None
         for name in about["pictures"]
     )
-    lines = map(scoresheet.Line.of, about["game"]["moves"], pictures)
-    return scoresheet.describe(about.get("fen"), list(lines), first)
+    rows = map(scoresheet.Row.of, about["game"]["moves"], pictures)
+    return scoresheet.describe(about.get("fen"), list(rows), first)
 
 
 def _pgn(about: dict[str, Any]) -> str:
@@ -108,39 +108,39 @@ def _pgn(about: dict[str, Any]) -> str:
 
 
 @route("GET", "/api/photos/<batch_id>/previews/<name:re:[0-9a-z-]+\\.jpg>")
-def preview(house: House, batch_id: str, name: str) -> Any:
-    return jpeg(house.batches.find(batch_id).previews, name)
+def preview(context: Context, batch_id: str, name: str) -> Any:
+    return jpeg(context.batches.find(batch_id).previews, name)
 
 
 @route("GET", "/api/photos/<batch_id>/pgn")
-def pgn(house: House, batch_id: str) -> str:
-    about = house.batches.find(batch_id).load()
+def pgn(context: Context, batch_id: str) -> str:
+    about = context.batches.find(batch_id).load()
     return download(about.get("game") and "\n".join([_pgn(about), *about["later"]]), batch_id)
 
 
 @route("POST", "/api/photos/<batch_id>/move")
-def correct_move(house: House, batch_id: str) -> None:
-    batch, about = _once_read(house, batch_id)
+def correct_move(context: Context, batch_id: str) -> None:
+    batch, about = _once_read(context, batch_id)
     ply, move = field("ply", int), field("move", str)
     scoresheet.check_fix(_sheet(batch, about), ply, move)
-    house.batches.start(batch, "read", fixes=[*about["fixes"], [ply, move]])
+    context.batches.start(batch, "read", fixes=[*about["fixes"], [ply, move]])
 
 
 @route("POST", "/api/photos/<batch_id>/details")
-def correct_details(house: House, batch_id: str) -> None:
-    (batch, about), (tags, result) = _once_read(house, batch_id), details_given()
+def correct_details(context: Context, batch_id: str) -> None:
+    (batch, about), (tags, result) = _once_read(context, batch_id), details_given()
     batch.update(tags=tags)
     if result not in (None, about["game"]["result"]):
-        house.batches.start(batch, "read", result=result)  # A known result is evidence.
+        context.batches.start(batch, "read", result=result)  # A known result is evidence.
 
 
-def _once_read(house: House, batch_id: str) -> tuple[Batch, dict[str, Any]]:
-    batch = house.batches.find(batch_id)
-    if batch.id in house.batches.progress or not (about := batch.load()).get("game"):
+def _once_read(context: Context, batch_id: str) -> tuple[Batch, dict[str, Any]]:
+    batch = context.batches.find(batch_id)
+    if batch.id in context.batches.progress or not (about := batch.load()).get("game"):
         raise ChessitizeError("These photos have not been read yet. Wait for that.")
     return batch, about
 
 
 @route("DELETE", "/api/photos/<batch_id>")
-def delete(house: House, batch_id: str) -> None:
-    house.batches.delete(house.batches.find(batch_id))
+def delete(context: Context, batch_id: str) -> None:
+    context.batches.delete(context.batches.find(batch_id))

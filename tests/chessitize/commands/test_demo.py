@@ -1,4 +1,5 @@
-from chessitize import cli, demo_game
+from chessitize import cli
+from chessitize.mock import demo_game
 from tests.chessitize.rig import read_pgn, sans
 
 

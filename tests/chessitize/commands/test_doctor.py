@@ -4,7 +4,7 @@ import cv2
 import pytest
 
 from chessitize.cli import main
-from chessitize.standin.server import StandIn
+from chessitize.mock.lichess.server import StandIn
 from tests.chessitize import toy
 from tests.chessitize.live import status_when, toy_daemon
 

@@ -14,12 +14,12 @@ import pytest
 from chessitize.cli import main
 from chessitize.config import load_config, state_dir
 from chessitize.journal import review
-from chessitize.journal.account import Account
 from chessitize.journal.album import Album
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import GameStore
-from chessitize.simulator.scene import Scene
-from chessitize.standin.server import StandIn
+from chessitize.journal.transcript import Transcript
+from chessitize.mock.lichess.server import StandIn
+from chessitize.mock.simulator.scene import Scene
 from tests.upload.rig import random_moves, wait_for
 from tracker.reading import Ply, Reading, Sequel
 from upload.pgntext import mainline, one_line, read_tags
@@ -70,8 +70,10 @@ def store(moves="e4 e5 Nf3", result="1-0", fen=chess.STARTING_FEN, reading=None,
     game.append(*events, *([ending] if result else []))
     if result:
         shots = tuple(Shot(press) for press in range(len(events)))
-        account = Account(Reading(fen, tuple(plies), **reading or {}), shots, game.record().edition)
-        review.write_up(game, game.record(), account)
+        transcript = Transcript(
+            Reading(fen, tuple(plies), **reading or {}), shots, game.record().reading_version
+        )
+        review.write_up(game, game.record(), transcript)
         Uploads(state_dir(), load_config()).submit(review.upload_of(game))
     return game
 

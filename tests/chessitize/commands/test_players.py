@@ -6,7 +6,7 @@ import pytest
 
 from chessitize.cli import main
 from chessitize.config import state_dir
-from chessitize.standin.server import StandIn
+from chessitize.mock.lichess.server import StandIn
 from upload.players import Players
 
 

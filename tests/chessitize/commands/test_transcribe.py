@@ -10,7 +10,7 @@ import pytest
 
 import chessitize
 from chessitize.cli import main
-from chessitize.simulator.scene import Scene
+from chessitize.mock.simulator.scene import Scene
 
 MOVES = ["e4", "e5", "Bc4", "Nc6", "Qh5", "Nf6", "Qxf7#"]
 SCENE = Scene.demo()

@@ -2,7 +2,7 @@ import chess
 import pytest
 from chess import BLACK, WHITE
 
-from chessitize.daemon.worker import analyst
+from chessitize.daemon.worker import reading_thread
 from chessitize.errors import ChessitizeError
 from chessitize.journal.record import Cause
 from clock import timing
@@ -250,13 +250,13 @@ def test_the_broadcast_gets_each_move_unless_the_upload_is_skipped(tmp_path):
 
 
 def test_a_long_games_broadcast_is_made_no_oftener_than_it_is_pushed(tmp_path, monkeypatch):
-    monkeypatch.setattr(analyst, "SHORT_GAME", 3)
-    monkeypatch.setattr(analyst, "LIVE_SECONDS", 1e6)
+    monkeypatch.setattr(reading_thread, "SHORT_GAME", 3)
+    monkeypatch.setattr(reading_thread, "LIVE_SECONDS", 1e6)
     rig = Rig(tmp_path, broadcast=BroadcastSettings(enabled=True))
     rig.start()
     rig.play(OPENING[:4])
     assert (rig.moves, rig.state.progress.live) == (OPENING[:4], None)
-    monkeypatch.setattr(analyst, "LIVE_SECONDS", 0)
+    monkeypatch.setattr(reading_thread, "LIVE_SECONDS", 0)
     rig.settle()
     assert sans(read_pgn(rig.state.progress.live.pgn)) == OPENING[:4]
 

@@ -174,7 +174,7 @@ def test_with_a_full_disk_the_clock_runs_on_says_so_and_catches_up(rig, monkeypa
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(saver, "RETRY_SECONDS", 0)
-    rig.analyst.saver._retry_at = 0
+    rig.reading_thread.saver._retry_at = 0
     rig.start("5+0")
     rig.play(OPENING[:2])
     with monkeypatch.context() as full:

@@ -7,12 +7,12 @@ import time
 import pytest
 
 from chessitize import cli
+from chessitize.config import GameSettings, StorageSettings
 from chessitize.daemon import client
 from chessitize.daemon.system import Calendar
 from chessitize.errors import ChessitizeError
 from chessitize.journal import review
 from chessitize.journal.store import GameStore
-from chessitize.settings import GameSettings, StorageSettings
 from tests.chessitize import toy
 from tests.chessitize.live import press_on, read_moves, status_when, toy_daemon, wait_for
 from tests.chessitize.rig import Rig, read_pgn, sans

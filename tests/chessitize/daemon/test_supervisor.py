@@ -7,9 +7,10 @@ from contextlib import suppress
 import pytest
 
 from chessitize.config import Config
-from chessitize.daemon import supervisor, writer
+from chessitize.daemon import supervisor
 from chessitize.daemon.service import Daemon
 from chessitize.errors import ChessitizeError
+from chessitize.journal import writer
 from chessitize.journal.store import GameStore, StoredGame
 from tests.chessitize import toy
 from tests.chessitize.live import press_on, read_moves, status_when, toy_daemon, wait_for

@@ -1,7 +1,7 @@
 import numpy as np
 
-from chessitize.daemon.worker.cameras import RenderedCamera
 from chessitize.doctor import sight
+from chessitize.mock.cameras import RenderedCamera
 
 
 def test_a_covered_lens_fails_the_camera_and_the_framing(monkeypatch):

@@ -5,9 +5,9 @@ import pytest
 
 from chessitize.errors import ChessitizeError, UsageError
 from chessitize.journal import review
-from chessitize.journal.account import Account
 from chessitize.journal.shots import Shot
-from chessitize.simulator.scene import Scene
+from chessitize.journal.transcript import Transcript
+from chessitize.mock.simulator.scene import Scene
 from tests.chessitize import toy
 from tests.chessitize.rig import Rig, read_pgn, sans
 from tests.chessitize.toy import OPENING
@@ -18,10 +18,10 @@ from tracker.reading import Ending, Ply, Reading, Sequel
 def played(state):
     """Three moves of a game that the real reader has to read again."""
     scene, rig = Scene.demo(), Rig(state)
-    rig.analyst.post = lambda *_: None
+    rig.reading_thread.post = lambda *_: None
     rig.camera.frame = scene.render(rig.board)
     rig.start("5+0", corners=",".join(map(str, scene.corners.flat)))
-    rig.analyst.is_clear = lambda _: True
+    rig.reading_thread.is_clear = lambda _: True
     for move in OPENING[:3]:
         rig.now += 2000
         rig.board.push_san(move)
@@ -75,6 +75,6 @@ def test_a_stored_reading_comes_back_whole(finished):
     reading = Reading(
         chess.STARTING_FEN, (ply,), 0.5, "Illegal.", (sequel,), Ending.KINGS, 1, "1-0"
     )
-    account = Account(reading, (Shot(0), Shot(0, 1)), 3, (1, 2, 3, 4))
-    account.save(finished)
-    assert Account.load(finished) == account
+    transcript = Transcript(reading, (Shot(0), Shot(0, 1)), 3, (1, 2, 3, 4))
+    transcript.save(finished)
+    assert Transcript.load(finished) == transcript

@@ -3,10 +3,10 @@ from types import SimpleNamespace
 import pytest
 
 from chessitize.config import Config
+from chessitize.daemon.page.site import Site
 from chessitize.errors import ChessitizeError
 from chessitize.journal.events import NewerFormat
 from chessitize.web.batches import MAX_FILES, MB, Batches
-from chessitize.web.site import Site
 
 
 @pytest.fixture

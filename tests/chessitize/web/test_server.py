@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from chessitize.standin.server import StandIn
+from chessitize.mock.lichess.server import StandIn
 from chessitize.web.batches import PIECE_BYTES
 from chessitize.web.server import ROUTES
 from tests.chessitize import toy

@@ -3,10 +3,9 @@
 import cv2
 import requests
 
-from chessitize.config import Config
+from chessitize.config import Config, WebSettings
 from chessitize.daemon.service import Daemon
-from chessitize.settings import WebSettings
-from chessitize.simulator.scene import Scene
+from chessitize.mock.simulator.scene import Scene
 from tests.chessitize import toy
 from tests.chessitize.live import TOY_WORKER, wait_for
 from upload.settings import LichessSettings

@@ -3,7 +3,7 @@ import sys
 import chess
 import pytest
 
-from chessitize.sense.network import MoveNetwork
+from chessitize.reading.prior.network import MoveNetwork
 from tests.training.moves.test_games import FIRST_MOVES
 from training.moves.__main__ import main
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.find_boards import corner_error, dimmed, real_boards, real_games
-from chessitize.simulator.scene import Scene
+from chessitize.mock.simulator.scene import Scene
 from vision.finder import find_grids, refine
 from vision.grid import OUTLINE, Grid, transform
 

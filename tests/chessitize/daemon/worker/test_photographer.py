@@ -6,7 +6,7 @@ import pytest
 from chess import BLACK, WHITE
 
 from chessitize.config import Config
-from chessitize.daemon.messages import Plan, Setup
+from chessitize.daemon.messages import NextStart, Setup
 from chessitize.daemon.new_game import NewGame
 from chessitize.daemon.worker.photographer import Photographer
 from chessitize.journal.album import Album
@@ -56,10 +56,12 @@ def test_a_camera_that_worked_and_has_long_failed_calls_for_a_new_process(rig, s
     assert not rig.photographer.needs_new_process
     rig.wait(6)
     assert rig.photographer.needs_new_process
-    rig.analyst.saver.trouble = "the disk is full"
+    rig.reading_thread.saver.trouble = "the disk is full"
     assert not rig.photographer.needs_new_process
-    absent = Photographer(Setup(state, Config()), rig.camera, rig.analyst, id, lambda: rig.now)
-    rig.analyst.saver.trouble = None
+    absent = Photographer(
+        Setup(state, Config()), rig.camera, rig.reading_thread, id, lambda: rig.now
+    )
+    rig.reading_thread.saver.trouble = None
     for _ in range(2):
         absent.look()
         rig.now += 60_000
@@ -70,26 +72,28 @@ def test_a_camera_that_hangs_from_the_first_calls_for_a_new_process(rig, state, 
     monkeypatch.setattr(reopening, "OPEN_SECONDS", 0.01)
     freed = threading.Event()
     camera = reopening.ReopeningCamera(freed.wait, timeout=0.01)
-    photographer = Photographer(Setup(state, Config()), camera, rig.analyst, id, lambda: rig.now)
+    photographer = Photographer(
+        Setup(state, Config()), camera, rig.reading_thread, id, lambda: rig.now
+    )
     rig.wait(1)
     for _ in range(2):
         assert not photographer.needs_new_process
         photographer.look()
         rig.now += 60_000
     assert photographer.needs_new_process
-    rig.analyst.post(rig.analyst.leave)
+    rig.reading_thread.post(rig.reading_thread.leave)
     assert not photographer.needs_new_process
     freed.set()
 
 
 def test_the_board_is_ready_when_it_shows_the_planned_position(rig):
     board = chess.Board("4k3/8/8/8/8/8/8/4K2R w K - 0 1")
-    rig.photographer.post(Plan(fen=board.fen()))
+    rig.photographer.post(NextStart(fen=board.fen()))
     rig.wait(5)
-    assert rig.analyst.ready_picture is None
+    assert rig.reading_thread.ready_picture is None
     rig.show(board)
     rig.wait(5)
-    assert rig.analyst.ready_picture is not None
+    assert rig.reading_thread.ready_picture is not None
 
 
 def test_a_camera_that_failed_at_the_end_of_a_game_is_seen_to_come_back(rig):

@@ -1,0 +1,284 @@
+"""The thread that reads pictures, writes up finished games, and tidies when it has time."""
+
+import queue
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
+from typing import cast
+
+import chess
+import numpy as np
+
+from chessitize.daemon import messages
+from chessitize.daemon.worker.game_reading import GameReading, Readers
+from chessitize.daemon.worker.saver import Saver
+from chessitize.daemon.worker.viewfinder import frame_of
+from chessitize.errors import ChessitizeError
+from chessitize.journal import review
+from chessitize.journal.album import Album
+from chessitize.journal.pruning import Pruner
+from chessitize.journal.record import Record
+from chessitize.journal.shots import Shot, playing_order
+from chessitize.journal.store import GameStore, StoredGame
+from chessitize.journal.transcript import Transcript
+from chessitize.journal.writer import describe
+from chessitize.reading.reader import BoardError
+from clock.keys import Side
+from clock.view import Board
+from vision.locating import describe_misplaced
+
+REPORT_SECONDS = 0.25
+LIVE_SECONDS, SHORT_GAME = 2.0, 40
+"""Past so many pictures, the whole PGN is made for a broadcast no oftener than it is pushed."""
+MAX_LOOKS_A_MOVE = 40
+
+
+def side_of_white(corners: np.ndarray) -> Side | None:
+    """The camera faces the board, so its right is the left of someone facing the displays."""
+    a1, h1, h8, a8 = corners
+    across, down = (a1 + h1) - (a8 + h8)
+    if abs(across) <= abs(down):
+        return None
+    return Side.LEFT if across > 0 else Side.RIGHT
+
+
+class ReadingThread:
+    """Only `post`, `is_clear`, `frame` and properties are for other threads. The rest are tasks."""
+
+    def __init__(
+        self, setup: messages.Setup, send: Callable[[object], None], readers: Readers
+    ) -> None:
+        self.saver = Saver(send)
+        self.ready_picture: np.ndarray | None = None
+        self.corners: np.ndarray | None = None
+        self.plan = messages.NextStart()
+        self._setup, self._send, self._readers = setup, send, readers
+        self._store = GameStore(setup.state)
+        self._pruner = Pruner(self._store)
+        self._tasks: queue.Queue[Callable[[], object]] = queue.Queue()
+        self._chores: deque[Callable[[], object]] = deque()
+        self._reader_lock = threading.Lock()
+        self._reading: GameReading | None = None
+        self._board = messages.BoardNews()
+        self._news_since: float | None = None
+        self._owes_live, self._live_at = False, -LIVE_SECONDS
+
+    def post(self, task: Callable[..., object], *arguments: object) -> None:
+        self._tasks.put(partial(task, *arguments))
+
+    @property
+    def waiting(self) -> int:
+        return self._tasks.qsize() + self._reader_lock.locked()
+
+    def is_clear(self, picture: np.ndarray) -> bool:
+        """Whether no hand is over the board. A busy reader is not waited for."""
+        if not self._reader_lock.acquire(timeout=0.05):
+            return True
+        try:
+            replay = self._reading and self._reading.replay
+            glance = replay and replay.reader.glance(picture, search=False)
+        finally:
+            self._reader_lock.release()
+        return not glance or not glance.seen or glance.clear
+
+    def step(self, patience: float = 1.0) -> bool:
+        """Do the most urgent thing. False if there was nothing to do."""
+        reading = self._reading
+        task = (
+            partial(self._read, reading)
+            if reading and reading.unread
+            else self._next_task(patience)
+        )
+        if task:
+            self._attempt(task)
+        if self._reading and not self._reading.unread and self._reading.record.end:
+            self._attempt(partial(self._write_up, self._reading))
+        self._attempt(self._report)
+        self.saver.retry()
+        return task is not None
+
+    def _next_task(self, patience: float) -> Callable[[], object] | None:
+        try:
+            return self._tasks.get(timeout=0 if self._chores else patience)
+        except queue.Empty:
+            return self._chores.popleft() if self._chores else None
+
+    def _attempt(self, task: Callable[[], object]) -> None:
+        try:
+            task()
+        except ConnectionError:
+            raise
+        except OSError as error:
+            self._send(messages.Trouble(describe(error)))
+        except ChessitizeError as error:
+            self._send(messages.Trouble(str(error)))
+        except Exception as error:  # A new worker would meet it again, and read no later game.
+            traceback.print_exc()
+            self._send(messages.Trouble(f"a fault in chessitize ({error!r}); please report it"))
+
+    def _read(self, reading: GameReading) -> None:
+        with self._reader_lock:
+            reading.read_next()
+        self._note_news()
+        if reading.replay and not reading.unread:
+            reader = reading.replay.reader
+            self.corners = None if reader.grid is None else reader.grid.corners
+            if reader.misplaced and not reading.record.presses:
+                advice = describe_misplaced(reader.misplaced, bool(reading.record.corners))
+                self._tell_board(BoardError("wrong position", advice))
+            else:
+                self._tell_board(reader.trouble)
+
+    def _note_news(self) -> None:
+        self._news_since = self._news_since or time.monotonic()
+        self._owes_live = self._setup.config.broadcast.enabled
+
+    def _report(self) -> None:
+        reading, now = self._reading, time.monotonic()
+        if reading is None:
+            return
+        is_due = len(reading.shots) <= SHORT_GAME or now - self._live_at >= LIVE_SECONDS
+        live = self._owes_live and is_due
+        busy = (reading.unread or self.waiting) and now - (self._news_since or 0) <= REPORT_SECONDS
+        if (self._news_since or live) and not busy:
+            self._news_since = None
+            if live:
+                self._owes_live, self._live_at = False, now
+            self._send(reading.progress(live=live))
+
+    def _tell_board(self, trouble: BoardError | None, white_side: Side | None = None) -> None:
+        advice = str(trouble) if trouble else None
+        state = cast(Board, trouble.kind) if trouble else "ready"
+        board = messages.BoardNews(state, white_side, advice)
+        if board != self._board:
+            self._board = board
+            self._send(board)
+
+    def _new_reading(
+        self, game: StoredGame, record: Record, album: Album, shots: Collection[Shot]
+    ) -> GameReading:
+        reading = GameReading(game, record, album, shots, self._readers, self._send)
+        reading.avoid = {shot for game_id, shot in self._setup.avoid if game_id == game.id}
+        if record.end:
+            rescued = Transcript.from_json(self._setup.unsaved.pop(game.id, {}))
+            reading.final = rescued or Transcript.load(game)
+        return reading
+
+    def follow(
+        self, game: StoredGame, record: Record, album: Album, shots: Collection[Shot]
+    ) -> None:
+        self._reading = None  # In case the game's files have a newer format.
+        self._reading = self._new_reading(game, record, album, shots)
+        self._note_news()
+        if not record.end:
+            self.saver.attempt(game.id, game.retract_summary)
+
+    def take(self, record: Record, shot: Shot, taken_at: int) -> None:
+        if reading := self._reading:
+            reading.record, reading.taken_at = record, taken_at
+            reading.shots.append(shot)
+            self._note_news()
+
+    def update(self, record: Record) -> None:
+        if reading := self._reading:
+            if reading.record.end and not record.end:
+                self.saver.attempt(reading.game.id, reading.game.retract_summary)
+            with self._reader_lock:
+                reading.update(record)
+            self._note_news()
+
+    def look(self, picture: np.ndarray, taken_at: int) -> None:
+        """Keep a frame from between presses if it shows the pieces changed."""
+        reading = self._reading
+        if reading and reading.replay and reading.shots[-1].look < MAX_LOOKS_A_MOVE:
+            with self._reader_lock:
+                glance = reading.replay.reader.glance(picture)
+            if glance.seen and glance.clear and glance.changed:
+                self.keep(picture, taken_at)
+
+    def keep(self, picture: np.ndarray, taken_at: int) -> None:
+        if reading := self._reading:
+            shot = Shot(reading.shots[-1].press, reading.shots[-1].look + 1)
+            reading.album.put(shot, picture)
+            self.saver.attempt(reading.album, reading.album.save)
+            self.take(reading.record, shot, taken_at)
+
+    def scout(self, picture: np.ndarray) -> None:
+        """Say whether a board is set up for a game."""
+        try:
+            self.corners = self._locate(picture)
+        except BoardError as trouble:
+            # White's first move may come before the first press, and leaves White where it was.
+            same_board = trouble.kind == "wrong position"
+            if not same_board:
+                self.corners = self.ready_picture = None
+            self._tell_board(trouble, self._board.white_side if same_board else None)
+        else:
+            self.ready_picture = picture
+            self._tell_board(None, side_of_white(self.corners))
+
+    def _locate(self, picture: np.ndarray) -> np.ndarray:
+        plan = self.plan
+        if plan == messages.NextStart():
+            return self._readers.locate(picture)
+        reader = self._readers.make_reader(
+            chess.Board(plan.fen or chess.STARTING_FEN), plan.corners
+        )
+        reader.add(picture)
+        if reader.corners is None:
+            raise reader.trouble or BoardError("no board")
+        if reader.misplaced:
+            advice = describe_misplaced(reader.misplaced, bool(plan.corners))
+            raise BoardError("wrong position", advice)
+        return reader.corners
+
+    def frame(self, picture: np.ndarray) -> messages.Frame:
+        """For the page. In a game, the grid that the reader follows is drawn on it."""
+        replay = self._reading and self._reading.replay
+        return frame_of(picture, self.corners, replay.reader.grid if replay else None)
+
+    def leave(self) -> None:
+        """The game is over and done with."""
+        self._reading = self.corners = None
+        self._board = messages.BoardNews()
+
+    def settle(self, game_id: str) -> None:
+        game = self._store.game(game_id)
+        record, album = game.record(), Album(game.pictures)
+        if not record.end:
+            game.append({"kind": "end", "at": record.last_at, "result": "*", "cause": "declared"})
+            record = game.record()
+        shots = playing_order(album.shots(), record.presses_in_game)
+        reading = self._new_reading(game, record, album, shots)
+        while reading.unread:
+            with self._reader_lock:
+                reading.read_next()
+        self._write_up(reading)
+
+    def prune(self, before: str, keep: Collection[str]) -> None:
+        budget = self._setup.config.storage.pictures_mb * 1_000_000
+        self._chores.append(partial(self._pruner.prune, budget, before, keep))
+
+    def _write_up(self, reading: GameReading) -> None:
+        game, record = reading.game, reading.record
+        if reading.written == record.revision:
+            return
+        if not reading.concluded:
+            with self._reader_lock:
+                reading.conclude()
+        transcript, reading.written = reading.final, record.revision
+        assert transcript
+        if not game.is_written_up(record):
+            self.saver.attempt(game.id, partial(review.write_up, game, record, transcript))
+        if reading is self._reading:
+            self._send(reading.progress(live=False))
+        unsaved = transcript.to_json() if self.saver.holds(game.id) else None
+        self._send(replace(reading.written_up(transcript), unsaved=unsaved))
+        if transcript.box and self._setup.config.storage.crop:
+            self._chores.extend(
+                partial(reading.album.crop, s, transcript.box) for s in transcript.shots
+            )

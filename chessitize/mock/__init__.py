@@ -1,0 +1,1 @@
+"""Stand-ins for the board, the cameras and lichess, which sit beneath the real code."""

@@ -1,0 +1,1 @@
+"""From pictures or a video to games."""

@@ -1,0 +1,177 @@
+"""Joins vision to the tracker: pictures in, a game out. The daemon and `transcribe` share it."""
+
+import dataclasses
+from dataclasses import dataclass
+
+import chess
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from chessitize.errors import BoardError
+from chessitize.reading.prior.parts import build_prior
+from tracker.evidence import Evidence
+from tracker.reading import Reading
+from tracker.tree import Tracker
+from vision import locating
+from vision.grid import Grid
+from vision.pyramid import Pyramid
+from vision.view import Sampler
+from vision.watcher import Watcher, is_clear
+
+__all__ = ["BoardError", "GameReader", "Glance", "find_position", "locate"]
+
+_A_CHANGE = 4.0
+"""The log likelihood ratio above which a square has plainly changed."""
+_SURROUNDINGS = np.array([[-1.0, -1], [9, -1], [9, 9], [-1, 9]])
+_TALLEST_PIECE = 2.2
+
+
+@dataclass(frozen=True)
+class Glance:
+    seen: bool
+    """The board is in view."""
+    clear: bool = False
+    """No hand is over it."""
+    changed: bool = False
+    """The pieces differ from the last picture added."""
+    evidence: Evidence | None = dataclasses.field(default=None, compare=False, repr=False)
+
+
+def locate(picture: np.ndarray, board: chess.Board | None = None) -> np.ndarray:
+    """The corners (a1, h1, h8, a8) of a board that is ready for play. Raises BoardError."""
+    location = find_position(picture, board or chess.Board())
+    if location.misplaced:
+        raise BoardError("wrong position", locating.describe_misplaced(location.misplaced))
+    return location.sampler.grid.corners
+
+
+def find_position(
+    picture: np.ndarray, board: chess.Board, grid: Grid | None = None, plies: int = 0
+) -> locating.Location:
+    """The board, at most `plies` on from this position. Raises BoardError."""
+    try:
+        return locating.locate(picture, board, grid, plies)
+    except locating.NotFound as error:
+        raise BoardError(error.kind, str(error)) from None
+
+
+class GameReader:
+    """Reads one game from BGR pictures, which are numbered from 0, the start position."""
+
+    def __init__(self, board: chess.Board | None = None, corners: ArrayLike | None = None) -> None:
+        self.board = board or chess.Board()
+        self.corners: np.ndarray | None = None
+        """In the first picture in which the board was found."""
+        self.misplaced: tuple[chess.Square, ...] = ()
+        """Squares that seemed not to hold the start position's pieces in that picture."""
+        self.trouble: BoardError | None = None
+        """Why the latest picture showed no board."""
+        self.evidence: Evidence | None = None
+        """From the latest picture."""
+        self.tracker = Tracker(self.board, build_prior())
+        self._given = None if corners is None else Grid.from_corners(corners)
+        self._watcher: Watcher | None = None
+        self._unseen_presses = 0
+        self._extent: np.ndarray | None = None
+        self._measured: Sampler | None = None
+
+    @property
+    def grid(self) -> Grid | None:
+        """Where the board was last seen."""
+        return self._watcher.grid if self._watcher else None
+
+    @property
+    def halvings(self) -> int:
+        """How often the next picture can be halved with no loss, unless the camera moves."""
+        return self._watcher.sampler.halvings if self._watcher else 0
+
+    def add(
+        self,
+        picture: np.ndarray | Pyramid | None,
+        *,
+        mover: chess.Color | None = None,
+        pressed: bool = True,
+        covered: np.ndarray | None = None,
+    ) -> None:
+        """None is a missed picture. `mover` pressed the clock; `pressed` is false for a look.
+
+        `covered` marks squares that are known, from other frames, to be under a hand.
+        """
+        picture = None if picture is None else Pyramid.of(picture)
+        if self._watcher is None:
+            self.evidence = None if picture is None else self._begin(picture.full)
+            wrong = picture is not None and self.trouble and self.trouble.kind == "wrong position"
+            self._unseen_presses += pressed and not wrong
+        else:
+            self.evidence = self._watcher.see(picture, covered)
+            self.trouble = None
+            if picture is not None and self.evidence is None:
+                self.trouble = BoardError(
+                    "no board", "The board cannot be seen. Clear the camera's view of it."
+                )
+        if self.evidence is not None and picture is not None:
+            self._grow_extent(picture.size)
+        self.tracker.add(self.evidence, mover=mover, pressed=pressed)
+
+    def glance(self, picture: np.ndarray, *, search: bool = True) -> Glance:
+        """What a picture shows, without adding it. `search` finds a board that has moved far."""
+        if self._watcher is None:
+            return Glance(seen=False)
+        evidence = self._watcher.peek(picture, search=search)
+        if evidence is None:
+            return Glance(seen=False)
+        changed = (evidence.change > _A_CHANGE) & (evidence.hidden < 0.5)
+        return Glance(True, is_clear(evidence), bool(changed.any()), evidence)
+
+    def fix(self, ply: int, move: chess.Move) -> None:
+        """Ply number `ply`, from 0, was `move`. Raises ValueError if it cannot have been."""
+        self.tracker.fix(ply, move)
+
+    def reading(self) -> Reading:
+        """The best game so far."""
+        return self._explained(self.tracker.reading())
+
+    def finish(self, result: str | None = None) -> Reading:
+        """The best game if it is over, with a known result as evidence. `add` may still follow."""
+        return self._explained(self.tracker.finish(result))
+
+    def surroundings(self) -> tuple[int, int, int, int] | None:
+        """The x, y, width and height that held the board and its pieces in every picture."""
+        if self._extent is None:
+            return None
+        (left, top), (right, bottom) = self._extent.tolist()
+        return left, top, right - left, bottom - top
+
+    def _begin(self, picture: np.ndarray) -> Evidence | None:
+        try:
+            location = find_position(picture, self.board, self._given, self._unseen_presses)
+        except BoardError as error:
+            self.trouble = error
+            return None
+        self._watcher = Watcher(picture, location.sampler)
+        self.corners, self.trouble = location.sampler.grid.corners, None
+        self.misplaced = () if self._unseen_presses else location.misplaced
+        return self._watcher.first_evidence
+
+    def _explained(self, reading: Reading) -> Reading:
+        if self._watcher is None and self.trouble and reading.problem:
+            return dataclasses.replace(reading, problem=str(self.trouble))
+        return reading
+
+    def _grow_extent(self, size: tuple[int, int]) -> None:
+        assert self._watcher is not None
+        sampler = self._watcher.sampler
+        if sampler is self._measured:
+            return
+        self._measured = sampler
+        tops = sampler.pixels(4 + (_SURROUNDINGS - 4) * 0.8, _TALLEST_PIECE)
+        points = np.vstack([sampler.pixels(_SURROUNDINGS, 0), tops])
+        points = points.clip(0, size).astype(np.int32)
+        if self._extent is not None:
+            points = np.vstack([points, self._extent])
+        self._extent = np.array([points.min(axis=0), points.max(axis=0)])
+
+
+# One picture is too little work to share out, and the clock needs the other cores.
+cv2.setNumThreads(1)

@@ -1,0 +1,93 @@
+"""What there is to read: the paths given, sorted into videos and series of pictures."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import chess
+import numpy as np
+
+from chessitize.corners import Corners
+from chessitize.errors import ChessitizeError
+from chessitize.reading.reader import GameReader
+from tracker.reading import Reading
+from vision.pictures import PictureError, is_picture, list_pictures
+from vision.pyramid import Pyramid
+from vision.video.suffixes import VIDEO_SUFFIXES
+
+Onlooker = Callable[[str, int, Pyramid, GameReader], None]
+"""Told of each picture once it is read: a name for it, and its number in the reader."""
+Progress = Callable[[float], None]
+"""Told often what share of the work is done."""
+
+
+@dataclass(frozen=True)
+class Known:
+    """What the user says of a source's first game."""
+
+    corners: Corners | None = None
+    board: chess.Board | None = None
+    result: str | None = None
+    fixes: tuple[tuple[int, chess.Move], ...] = ()
+    """Plies, counted from 0, and the moves that they were."""
+
+    def finish(self, reader: GameReader) -> Reading:
+        """The reader's game in the light of this. A fix that cannot be is passed over."""
+        for ply, move in self.fixes:
+            with suppress(ValueError):
+                reader.fix(ply, move)
+        return reader.finish(self.result)
+
+    def full_corners(self, reader: GameReader, reduction: int) -> Corners:
+        """As given, or else as the reader found them in pictures that were reduced."""
+        found = (np.asarray(reader.corners) + 0.5) * reduction - 0.5
+        return self.corners or found.round(1).tolist()
+
+    def reduced_corners(self, reduction: int) -> np.ndarray | None:
+        return None if self.corners is None else (np.array(self.corners) + 0.5) / reduction - 0.5
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    """The video, the folder, or the first of the pictures that were named one by one."""
+    pictures: tuple[Path, ...] = ()
+    """Empty for a video."""
+
+
+def find_sources(paths: Iterable[str | Path]) -> list[Source]:
+    """Each folder and each video is a source, and so are all the loose pictures together."""
+    given = [Path(path) for path in paths]
+    loose = [path for path in given if is_picture(path) and not path.is_dir()]
+    stems = {path.with_suffix("") for path in loose}
+    sources: list[Source] = []
+    for path in given:
+        if path.is_dir():
+            sources += _in_folder(path)
+        elif loose and path is loose[0]:
+            sources.append(Source(path, picture_files(loose)))
+        elif not path.exists():
+            picture_files([path])
+        elif _is_video(path) and path.with_suffix("") not in stems:  # Or it is a Live Photo's.
+            sources.append(Source(path))
+    # Files of other names are skipped, as a shell's * brings them along, unless that is all.
+    return sources or [Source(path) for path in given] or [Source(Path(), picture_files([]))]
+
+
+def picture_files(paths: Iterable[str | Path]) -> tuple[Path, ...]:
+    try:
+        return tuple(list_pictures(paths))
+    except PictureError as error:
+        raise ChessitizeError(str(error)) from None
+
+
+def _in_folder(folder: Path) -> list[Source]:
+    files = sorted(folder.glob("*"))
+    if not any(map(is_picture, files)) and (videos := list(filter(_is_video, files))):
+        return [Source(video) for video in videos]
+    return [Source(folder, picture_files([folder]))]
+
+
+def _is_video(path: Path) -> bool:
+    return path.suffix.lower() in VIDEO_SUFFIXES and not path.name.startswith("._")

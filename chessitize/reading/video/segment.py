@@ -1,0 +1,131 @@
+"""One game's stretch of a video."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import chess
+import numpy as np
+
+from chessitize.reading.game import timestamp
+from chessitize.reading.reader import GameReader
+from chessitize.reading.sources import Known, Onlooker
+from chessitize.reading.video.clearing_up import without_clearing_up
+from tracker.evidence import TURNS, Evidence, contents_of
+from tracker.irregularities import clearing
+from tracker.line import codes_of
+from tracker.reading import Ending, Reading
+from vision.locating import borne_out
+from vision.pyramid import Pyramid
+from vision.video.picking import Pick
+from vision.video.sifting import News, Sifter
+
+_FALSE_START = 3
+"""So few plies, followed by the start position, were no game."""
+_HALF_SET_UP = 4
+PLIES_MISSED = 8
+"""The most that may have been played before a segment's first picture."""
+TIDIER = 0.7
+
+
+def distances(evidence: Evidence, board: chess.Board) -> list[float]:
+    """About how many squares differ from this position, for each quarter turn of the board."""
+    expected = contents_of(board)
+    return [float((1 - borne_out(evidence, order, expected)).sum()) for order in TURNS]
+
+
+class Segment:
+    """Raises BoardError unless the pick shows the start position."""
+
+    def __init__(
+        self, pick: Pick, board: chess.Board, corners: np.ndarray | None, onlooker: Onlooker | None
+    ) -> None:
+        self.reader = GameReader(board, corners)
+        self._onlooker = onlooker
+        # A first move may have been made already, so picture 0 counts as missed.
+        self._times = [pick.time]
+        self._landings: list[dict[int, float]] = [{}]
+        self.reader.add(None, pressed=False)
+        self.reader.add(pick.picture, pressed=False)
+        if self.reader.trouble:
+            raise self.reader.trouble
+        assert self.reader.evidence
+        self._sifter = Sifter(self.reader.evidence)
+        # A frame in mid-movement may be blurred or half exposed, so any still one is preferred.
+        self.untidiness = distances(self.reader.evidence, board)[0] + (not pick.still)
+        self._first = pick
+
+    @property
+    def is_false_start(self) -> bool:
+        return self._plies <= _FALSE_START
+
+    @property
+    def _plies(self) -> int:
+        return self.reader.tracker.board.ply() - self.reader.board.ply()
+
+    def was_setting_up_for(self, other: "Segment") -> bool:
+        """Whether this was no game. Pieces that are half set up may look like an opening."""
+        half_set_up = self.untidiness > other.untidiness + _HALF_SET_UP
+        brief = self._plies <= PLIES_MISSED and not self.reader.tracker.board.is_game_over()
+        return self.reader.board == other.reader.board and (
+            self.is_false_start or (half_set_up and brief)
+        )
+
+    def begin(self) -> None:
+        self._show(News(self._first, {}))
+
+    def see(self, pick: Pick, evidence: Evidence) -> None:
+        self._add(self._sifter.sift(pick, evidence))
+
+    def miss(self, until: float) -> None:
+        """The board was out of view for long enough that several moves may have been made."""
+        self._add(self._sifter.flush())
+        self.reader.add(None, pressed=False)
+        self._note(until, {})
+
+    def shows_tidier_start(self, pick: Pick, evidence: Evidence) -> bool:
+        """Whether the pieces were still being set up when this segment began."""
+        untidiness = min(distances(evidence, self.reader.board)) + (not pick.still)
+        return untidiness < self.untidiness - TIDIER and self.is_false_start
+
+    def shows_rematch(self, evidence: Evidence) -> bool:
+        return clearing(evidence, codes_of(self.reader.tracker.board)) is Ending.SET_UP
+
+    def finish(self, known: Known, rematch: Pick | None) -> tuple[Reading, list[float]]:
+        """The game, and the time of each ply. `rematch` shows the pieces set up again."""
+        self._add(self._sifter.flush())
+        if rematch:
+            self.reader.add(rematch.picture, pressed=False)
+            self._note(rematch.time, {})
+        reading = known.finish(self.reader)
+        if rematch or reading.ending in (Ending.SWEPT, Ending.SET_UP):
+            reading = without_clearing_up(reading, self._times, self._landings)
+        if reading.problem:
+            reading = replace(reading, problem=self._with_times(reading.problem))
+        return reading, list(itertools.accumulate(self._ply_times(reading), max))
+
+    def _add(self, batch: Iterable[News]) -> None:
+        for news in batch:
+            self.reader.add(news.pick.picture, pressed=False, covered=news.covered)
+            self._show(news)
+
+    def _show(self, news: News) -> None:
+        self._note(news.pick.time, news.landings)
+        if self._onlooker:
+            name = timestamp(news.pick.time).replace(":", "-")
+            self._onlooker(name, len(self._times) - 1, Pyramid(news.pick.picture), self.reader)
+
+    def _note(self, time: float, landings: dict[int, float]) -> None:
+        self._times.append(time)
+        self._landings.append(landings)
+
+    def _ply_times(self, reading: Reading) -> Iterator[float]:
+        for ply in itertools.chain(reading.plies, *(sequel.plies for sequel in reading.sequels)):
+            yield self._landings[ply.picture].get(ply.move.to_square, self._times[ply.picture])
+
+    def _with_times(self, problem: str) -> str:
+        def timed(match: re.Match[str]) -> str:
+            return f"{match[0]} at {timestamp(self._times[int(match[1])])}"
+
+        return re.sub(r"[Pp]icture (\d+)", timed, problem)
