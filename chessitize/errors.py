@@ -9,6 +9,14 @@ class UsageError(ChessitizeError, ValueError):
     """An argument makes no sense. Commands print the message and exit with status 2."""
 
 
+class DamagedGame(ChessitizeError):
+    """A stored game cannot be read."""
+
+
+class NewerFormat(ChessitizeError):
+    """A file was written by a later version, and is left as it is."""
+
+
 class BoardError(ChessitizeError):
     """The picture shows no board that is ready for play."""
 

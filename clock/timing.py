@@ -8,7 +8,7 @@ depends on the events only, not on how often anybody looked, and a journal repla
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from clock.control import HOUR, OVERTIME, Method, Period, TimeControl
 
@@ -20,14 +20,12 @@ _T = TypeVar("_T")
 
 @dataclass(frozen=True)
 class Press:
-    kind: ClassVar[str] = "press"
     at: int
     color: bool
 
 
 @dataclass(frozen=True)
 class Pause:
-    kind: ClassVar[str] = "pause"
     at: int
 
 
@@ -35,7 +33,6 @@ class Pause:
 class Resume:
     """`at` need not follow earlier stamps: the monotonic clock starts again at each boot."""
 
-    kind: ClassVar[str] = "resume"
     at: int
 
 
@@ -43,7 +40,6 @@ class Resume:
 class Penalty:
     """Gives `ms` to the offender's opponent."""
 
-    kind: ClassVar[str] = "penalty"
     at: int
     offender: bool
     ms: int
@@ -53,7 +49,6 @@ class Penalty:
 class Correct:
     """Sets whatever is not None. Periods count from 0."""
 
-    kind: ClassVar[str] = "correct"
     at: int
     white_ms: int | None = None
     black_ms: int | None = None
@@ -68,15 +63,11 @@ class Correct:
 class Rewind:
     """Sets times, counters, flag and turn back to just after press number `press`."""
 
-    kind: ClassVar[str] = "rewind"
     at: int
     press: int
 
 
 Event = Press | Pause | Resume | Penalty | Correct | Rewind
-EVENTS: dict[str, type[Event]] = {
-    event.kind: event for event in (Press, Pause, Resume, Penalty, Correct, Rewind)
-}
 
 
 @dataclass(frozen=True)

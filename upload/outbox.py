@@ -12,6 +12,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar, cast
 
+import msgspec
+
 from upload import files
 from upload.errors import DamagedFile, UploadError
 from upload.game import Game
@@ -50,6 +52,10 @@ class Entry:
     requests: int = 0
     """How often somebody has asked for it to be sent. Once is enough to lift a hold."""
     deliveries: dict[str, Delivery] = field(default_factory=dict)
+    private: str = ""
+    """The player for whose sake it is never published."""
+    hold: str = ""
+    """Why it may not go until somebody asks."""
     folder: Folder = "waiting"
 
     def delivery(self, destination: str) -> Delivery:
@@ -81,10 +87,10 @@ class Outbox:
                     fields := files.read_json(f"{self.folder}/{folder}/{game_id}.json")
                 ) is not None:
                     return _parse_entry(fields, game_id, folder)
-            except (DamagedFile, KeyError, TypeError, AttributeError) as error:
+            except (DamagedFile, ValueError) as error:
                 raise DamagedFile(
                     f"The outbox's record of game {game_id} is damaged. "
-                    f"`chessitize games send {game_id}` makes a new one."
+                    "It is made again from the game's journal when the clock next starts."
                 ) from error
         return None
 
@@ -154,15 +160,9 @@ def _check_id(game_id: str) -> None:
 
 
 def _parse_entry(fields: dict[str, Any], game_id: str, folder: Folder) -> Entry:
-    deliveries = {name: Delivery(**each) for name, each in fields.pop("deliveries").items()}
-    game = Game(**fields.pop("game"))
-    entry = Entry(game, deliveries=deliveries, folder=folder, **fields)
-    texts = [game.pgn, game.white, game.black, entry.state, entry.note]
-    for delivery in deliveries.values():
-        texts += vars(delivery).values()
-    numbers = isinstance(game.confidence, int | float) and isinstance(entry.requests, int)
-    if game.id != game_id or not numbers or {*map(type, texts)} != {str}:
-        raise TypeError("a field has the wrong kind of value")
+    entry = msgspec.convert(fields | {"folder": folder}, Entry)
+    if entry.game.id != game_id or not {"skipped", "requests", "deliveries"} <= fields.keys():
+        raise ValueError("that is not the whole record of this game")
     return entry
 
 

@@ -1,19 +1,31 @@
-"""Every change to the outbox, each followed by a fresh decision on where the game goes."""
+"""Keeps the outbox in step with the games' journals, and decides afresh where each game goes."""
 
 import copy
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Protocol
 
 from upload import files, routing
 from upload.errors import DamagedFile, UploadError
-from upload.game import Game
 from upload.outbox import Delivery, Entry, Outbox
 from upload.players import Players, Roster
 from upload.routing import Job, Plan
 from upload.settings import Settings
 
 MOST_WITHOUT_TOKEN = 200
+
+
+class Journal(Protocol):
+    """The truth about the games. The outbox adds only each request's text and troubles."""
+
+    def read(self, game_id: str) -> Entry | None:
+        """The game, the decisions on it and what was sent. None while it is being changed."""
+
+    def note(self, game_id: str, destination: str, delivery: Delivery) -> None:
+        """Record a delivery or, if it has no link, that it is about to be tried."""
+
+    def skip(self, game_id: str) -> None: ...
 
 
 class Queue:
@@ -27,40 +39,36 @@ class Queue:
         """Rises when `waiting` finds that the players or the waiting games have changed."""
         self._seen: tuple[Roster, dict[str, tuple[tuple[int, ...], Entry, Plan]]] = (Roster(), {})
 
-    def submit(self, game: Game, *, skip: bool = False) -> None:
-        """Take a finished game, or a correction of one."""
+    def renew(self, game_id: str, journal: Journal) -> Entry | None:
+        """Bring a game's record up to date with its journal, or make one."""
         with self.outbox.lock():
-            try:
-                entry = self.outbox.get(game.id)
-            except DamagedFile:
-                entry = None
-            if entry and entry.game == game and (entry.skipped or not skip or entry.requests):
-                return
-            if entry is None:
-                entry = Entry(game)
-                # However late it is sent, a game belongs to the round in which it was played.
-                if self.settings.broadcast.enabled and self.settings.broadcast.round_id:
-                    entry.delivery(routing.BROADCAST).place = self.settings.broadcast.round_id
-            entry.game = game
-            entry.skipped |= skip and not entry.requests
-            self._store(entry)
+            entry = journal.read(game_id)
+            if entry:
+                try:
+                    old = self.outbox.get(game_id)
+                except DamagedFile:
+                    old = None
+                self._merge(entry, copy.deepcopy(old))
+                self._store(entry, unless=old)
+            return entry
 
-    def skip(self, game_id: str) -> Entry:
-        with self.editing(game_id) as entry:
-            entry.skipped = True
-        return entry
-
-    def send(self, game_id: str) -> Entry:
-        """Lift a hold or a skip, and send the game as it now stands to every destination."""
-        with self.editing(game_id) as entry:
-            entry.skipped = False
-            entry.requests += 1
+    def _merge(self, entry: Entry, old: Entry | None) -> None:
+        broadcast, arrived = self.settings.broadcast, entry.deliveries
+        entry.deliveries = old.deliveries if old else {}
+        if old is None and broadcast.enabled and broadcast.round_id:
+            # However late it is sent, a game belongs to the round in which it was played.
+            entry.delivery(routing.BROADCAST).place = broadcast.round_id
+        if old and entry.requests > old.requests:
             # A copy that is unchanged comes out the same, and lichess answers with the old game.
             for destination in routing.imports_of(entry):
                 del entry.deliveries[destination]
             for delivery in entry.deliveries.values():
                 delivery.revision = delivery.problem = ""
-        return entry
+        for destination, delivery in arrived.items():
+            is_import = destination.startswith(routing.IMPORT)
+            known = entry.deliveries.get(destination)
+            if known is None or old is None or (is_import and not known.link):
+                entry.deliveries[destination] = delivery
 
     def forget(self, game_id: str) -> None:
         with self.outbox.lock():
@@ -100,17 +108,20 @@ class Queue:
         ids = {entry.game.id for entry, plan in waiting if plan.state == "held"}
         return ids.union(self.outbox.ids("held"))
 
-    def jobs(self, roster: Roster) -> list[tuple[Entry, Job]]:
+    def jobs(self, roster: Roster, journal: Journal) -> list[tuple[Entry, Job]]:
         """What there is to send. Records that the players or settings have outdated are renewed."""
         waiting, _ = self.waiting(roster)
         for entry, plan in waiting:
             if (entry.state, entry.note) != (plan.state, plan.note) or not _is_open(plan):
-                with self.editing(entry.game.id):
-                    pass
+                with self.editing(entry.game.id), suppress(UploadError):
+                    if plan.state == "private":
+                        journal.read(entry.game.id)  # Which notes it there.
         tokenless = [entry for entry, plan in waiting if plan.note == routing.NO_TOKEN]
         for entry in tokenless[:-MOST_WITHOUT_TOKEN]:
             if not any(each.text for each in entry.deliveries.values()):
-                self.skip(entry.game.id)
+                with suppress(UploadError):
+                    journal.skip(entry.game.id)
+                    self.renew(entry.game.id, journal)
         return [(entry, job) for entry, plan in waiting for job in plan.jobs]
 
     def _store(self, entry: Entry, unless: Entry | None = None) -> None:

@@ -1,10 +1,11 @@
 """Decides where a game has still to go, and with whose token. No I/O."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from upload.game import Game
 from upload.outbox import Delivery, Entry, State
-from upload.players import Link, Player, Roster
+from upload.players import Link, Roster
 from upload.settings import Settings
 
 IMPORT, STUDY, BROADCAST = "import", "study", "broadcast"
@@ -47,10 +48,10 @@ def plan(entry: Entry, settings: Settings, roster: Roster) -> Plan:
         return _outcome(entry)
     if entry.skipped:
         return Plan("skipped", f"Its upload was skipped. {_how_to_send(game)} sends it.")
-    if shy := unpublished_player(game, roster):
-        return Plan("private", f"{shy.name} chose never to be published.")
+    if shy := entry.private or unpublished_player(names(game), roster):
+        return Plan("private", f"{shy} chose never to be published.")
     reason = game.reason_to_hold(hold_doubtful=settings.lichess.hold_doubtful)
-    if reason and lasting and not entry.requests:
+    if lasting and (reason := entry.hold or (None if entry.requests else reason)):
         # Spectators have followed the game so far, so the broadcast gets its end regardless.
         note = f"Held for review, because {reason}. {_how_to_send(game)} sends it as it is"
         note += ", as a second game." if _was_imported_otherwise(entry) else "."
@@ -58,8 +59,8 @@ def plan(entry: Entry, settings: Settings, roster: Roster) -> Plan:
     return _waiting(entry, live + lasting, roster)
 
 
-def unpublished_player(game: Game, roster: Roster) -> Player | None:
-    return next((player for player in _players(game, roster) if not player.publish), None)
+def unpublished_player(names: Iterable[str], roster: Roster) -> str:
+    return next((each.name for each in map(roster.find, names) if each and not each.publish), "")
 
 
 def imports_of(entry: Entry) -> dict[str, Delivery]:
@@ -78,9 +79,8 @@ def token_advice(roster: Roster, player: str, fault: str) -> str:
     return f"The owner's lichess token {fault}. Give a new one with `chessitize players owner`."
 
 
-def _players(game: Game, roster: Roster) -> list[Player]:
-    names = (game.white or game.tags.get("White", ""), game.black or game.tags.get("Black", ""))
-    return [player for name in names if (player := roster.find(name))]
+def names(game: Game) -> tuple[str, str]:
+    return game.white or game.tags.get("White", ""), game.black or game.tags.get("Black", "")
 
 
 def _imports(entry: Entry, settings: Settings, roster: Roster) -> list[Job]:
@@ -102,7 +102,7 @@ def _imports(entry: Entry, settings: Settings, roster: Roster) -> list[Job]:
 
 def _recipients(game: Game, roster: Roster) -> list[Job]:
     by_account: dict[str, Job] = {}
-    for player in _players(game, roster):
+    for player in filter(None, map(roster.find, names(game))):
         if link := player.link:
             job = Job(f"{IMPORT} for {player.name}", link, player.name)
             by_account.setdefault(link.account or link.token, job)

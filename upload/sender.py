@@ -15,9 +15,9 @@ from upload.errors import BadToken, Failure, Limited, Offline, Refused, UploadEr
 from upload.game import Game
 from upload.gate import Gate
 from upload.lichess import Lichess
-from upload.outbox import Entry
+from upload.outbox import Delivery, Entry
 from upload.players import Roster
-from upload.queue import Queue, Receipt
+from upload.queue import Journal, Queue, Receipt
 from upload.routing import BROADCAST, STUDY, Job
 from upload.study import Studies
 
@@ -28,6 +28,7 @@ OFFLINE_WAIT = 120.0
 SERVER_WAIT = 5.0  # For everything, after a failure that may be one game's fault.
 GAME_WAIT = 600.0
 REFUSED_WAIT = 3600.0
+UNSETTLED_WAIT = 0.4
 
 QUICKEST_PUSH, SLOWEST_PUSH = 2.0, 30.0
 _NETWORK = "network"
@@ -39,12 +40,13 @@ class Sender:
     def __init__(
         self,
         queue: Queue,
+        journal: Journal,
         now: Callable[[], float] = time.monotonic,
         rng: random.Random | None = None,
     ) -> None:
         rng = rng or random.Random()
         settings, folder = queue.settings, queue.outbox.folder
-        self._queue = queue
+        self._queue, self._journal = queue, journal
         self._now = now
         self._gate = Gate(folder, now, rng)
         self._lichess = functools.lru_cache(16)(
@@ -62,7 +64,7 @@ class Sender:
     def step(self, live: Game | None = None) -> bool:
         """Do one thing that is due, for the outbox or the `live` game. False if there was none."""
         roster = self._queue.players.roster()
-        jobs = self._queue.jobs(roster)
+        jobs = self._queue.jobs(roster, self._journal)
         self._notice(jobs)
         if live is None:
             self.live_problem = ""
@@ -93,12 +95,18 @@ class Sender:
         lichess = self._lichess(job.link.token)
         receipt = Receipt(self._queue, entry, job.destination)
         try:
+            if self._queue.renew(entry.game.id, self._journal) != entry:
+                self._job_waits.fail(_key(entry, job), UNSETTLED_WAIT)
+                return  # The journal has had news that the outbox had not.
+            for each in all_jobs:
+                self._journal.note(entry.game.id, each.destination, Delivery(player=each.player))
             if job.destination == STUDY:
                 self._studies.deliver(lichess, receipt)
             elif job.destination == BROADCAST:
                 self.broadcasts.deliver(lichess, receipt)
             else:
                 imports.deliver(lichess, receipt, job, all_jobs)
+            self._journal.note(entry.game.id, job.destination, receipt.delivery)
         except (OSError, UploadError) as error:
             problem = self._failed(error, _key(entry, job), job, entry.game, roster)
             with suppress(UploadError):  # The game was deleted, or asked for again.
@@ -114,7 +122,7 @@ class Sender:
             return False
         if (
             game == pushed
-            or routing.unpublished_player(game, roster)
+            or routing.unpublished_player(routing.names(game), roster)
             or self._now() < pushed_at + self._push_interval
             or not self._is_due(BROADCAST, job)
         ):

@@ -14,7 +14,7 @@ from upload import files
 from upload.errors import DamagedFile, UploadError
 from upload.game import Game
 from upload.players import Roster
-from upload.queue import Queue
+from upload.queue import Journal, Queue
 from upload.settings import Settings
 from upload.status import Status, survey
 
@@ -30,14 +30,13 @@ _POLLS_PER_REFRESH = 10
 
 class Uploads:
     def __init__(
-        self, state_dir: Path, settings: Settings, environ: Mapping[str, str] = os.environ
+        self, state_dir: Path, settings: Settings, journal: Journal, environ: Mapping[str, str]
     ) -> None:
         self.queue = Queue(state_dir, settings, environ)
         self.players = self.queue.players
         self._sender: Sender | None = None
         self._live: Game | None = None
-        self._unsaved: dict[str, tuple[Game, bool, Callable[[], None]]] = {}
-        self._save_trouble = self._send_trouble = ""
+        self._journal, self._send_trouble = journal, ""
         self._status = Status(pending=0, held=0, problems=[], broadcast=None, games=[])
         self._lock = threading.RLock()
         self._wake = threading.Event()
@@ -62,44 +61,19 @@ class Uploads:
         if self._thread.is_alive():
             self._thread.join(1)
 
-    def submit(
-        self, game: Game, *, skip: bool = False, first: Callable[[], None] = lambda: None
-    ) -> None:
-        """Queue a finished game, or a correction. Giving the same game again does nothing.
-
-        `first` is called before each try at writing it to the outbox.
-        """
-        with self._lock:
-            if self._live and self._live.id == game.id:
-                self._live = None
-            self._unsaved[game.id] = (game, skip, first)
-            self._save()
-        self._changed()
+    def renew(self, game_id: str) -> None:
+        """Queue a finished game, or take in what its journal has had since."""
+        if self._live and self._live.id == game_id:
+            self._live = None
+        self.queue.renew(game_id, self._journal)
+        self.refresh()
+        self._wake.set()
 
     def live(self, game: Game) -> None:
         """Broadcast the game in progress. Only its newest state is pushed."""
         if self.queue.settings.broadcast.enabled:
             self._live = game
             self._wake.set()
-
-    def skip(self, game_id: str) -> None:
-        """Send no more of the game, until `send`."""
-        self.queue.skip(game_id)
-        self._changed()
-
-    def send(self, game_id: str) -> None:
-        """Release a held or skipped game, or import a corrected one again."""
-        self.queue.send(game_id)
-        self._changed()
-
-    def knows(self, game_id: str) -> bool:
-        """False if the game has to be submitted: it never was, or its record is damaged."""
-        try:
-            return self.queue.outbox.get(game_id) is not None
-        except DamagedFile:
-            return False
-        except (OSError, UploadError):
-            return True
 
     def held_ids(self) -> set[str]:
         """The games held for review. This reads the disk."""
@@ -114,10 +88,9 @@ class Uploads:
         """Bring the status up to date from the disk. The thread does this by itself."""
         with self._lock:
             status = self._status | {"problems": []}
-            troubles = [self._save_trouble, self._send_trouble]
+            troubles = [self._send_trouble]
             try:
                 status = survey(self.queue)
-                status["pending"] += len(self._unsaved)
             except (OSError, UploadError) as error:
                 troubles.append(files.explain(error))
             if self._sender:
@@ -179,28 +152,12 @@ class Uploads:
                 self._wake.wait(POLL)
 
     def _step(self) -> bool:
-        self._save()
         if self._sender is None:
             roster = self.players.roster()
             if not roster.has_token():  # A clock that never uploads never loads requests.
-                self.queue.jobs(roster)
+                self.queue.jobs(roster, self._journal)
                 return False
             from upload.sender import Sender
 
-            self._sender = Sender(self.queue)
+            self._sender = Sender(self.queue, self._journal)
         return self._sender.step(self._live)
-
-    def _save(self) -> None:
-        with self._lock:
-            self._save_trouble = ""
-            for game, skip, first in list(self._unsaved.values()):
-                first()
-                try:
-                    self.queue.submit(game, skip=skip)
-                    del self._unsaved[game.id]
-                except (OSError, UploadError) as error:
-                    self._save_trouble = f"Game {game.id} is not queued yet. {files.explain(error)}"
-
-    def _changed(self) -> None:
-        self.refresh()
-        self._wake.set()

@@ -21,6 +21,10 @@ class NoDaemon(ChessitizeError):
     """Nothing answers on the control socket."""
 
 
+class NotRunning(NoDaemon):
+    """So the request has surely had no effect."""
+
+
 @contextmanager
 def socket_address(state: Path) -> Iterator[str]:
     """A name for the socket that fits in a socket address, however long the folder's path is."""
@@ -52,7 +56,7 @@ def request(
         raise NoDaemon(f"you may not use {state / SOCKET_NAME}; join its owner's group") from None
     except (FileNotFoundError, NotADirectoryError, ConnectionRefusedError):
         remedy = "start one with `chessitize run`, or set CHESSITIZE_STATE_DIR to its folder"
-        raise NoDaemon(f"no daemon is running in {state}; {remedy}") from None
+        raise NotRunning(f"no daemon is running in {state}; {remedy}") from None
     except (OSError, ValueError):
         remedy = "see `chessitize status` before trying again"
         raise NoDaemon(f"the daemon in {state} did not answer; {remedy}") from None

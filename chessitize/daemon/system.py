@@ -1,4 +1,4 @@
-"""The machine around the daemon: time, the folder's lock, systemd, temperature and power."""
+"""The machine around the daemon: time, systemd, temperature and power."""
 
 import fcntl
 import os
@@ -27,25 +27,6 @@ def _read(path: Path) -> str:
         return ""
 
 
-def lock_folder(state: Path) -> BinaryIO:
-    """Held until the file is closed or the process dies."""
-    try:
-        files.make_folder(state)
-        lock = (state / "lock").open("ab")
-    except OSError as error:
-        remedy = "set CHESSITIZE_STATE_DIR to a folder that you can write to"
-        raise ChessitizeError(f"cannot use {state}: {error.strerror}; {remedy}") from None
-    # A daemon that was killed a moment ago may still be closing its files.
-    for _ in range(20):
-        with suppress(BlockingIOError):
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return lock
-        time.sleep(0.05)
-    lock.close()
-    remedy = "stop it, or set CHESSITIZE_STATE_DIR to another folder"
-    raise ChessitizeError(f"another daemon is already running in {state}; {remedy}")
-
-
 class Calendar:
     """The date, if it can be trusted: a Pi boots with the time at which it last shut down."""
 
@@ -69,8 +50,8 @@ class Calendar:
 
     def missing_date(self, record: Record) -> str | None:
         """The date of a game that started without one, if it can now be told."""
-        undated = record.boot == self.boot and record.tags.get("Date") == UNKNOWN_DATE
-        return self.date_of(record.started_at) if undated else None
+        undated = record.start.boot == self.boot and record.tags.get("Date") == UNKNOWN_DATE
+        return self.date_of(record.start.at) if undated else None
 
 
 class Notifier:
@@ -102,7 +83,7 @@ def free_megabytes(folder: Path) -> int | None:
 
 
 def power_off() -> None:
-    done = subprocess.run(["systemctl", "poweroff"], capture_output=True, text=True, timeout=30)
-    if done.returncode:
+    status, said = subprocess.getstatusoutput("timeout 30 systemctl poweroff")
+    if status:
         remedy = "run the installer again, which gives the clock that right"
-        raise ChessitizeError(f"cannot shut down: {done.stderr.strip()}; {remedy}")
+        raise ChessitizeError(f"cannot shut down: {said.strip()}; {remedy}")

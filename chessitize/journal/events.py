@@ -1,56 +1,194 @@
-"""The journal file: one JSON object a line, the first of which starts the game."""
+"""A game's events, and the journal file: one JSON object a line, of which `Start` is the first.
+
+docs/storage.md says what each means. An event's `kind` is the name of its class, in lower case.
+"""
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
-from chessitize.errors import ChessitizeError
+from chessitize import codec
 from chessitize.journal import files
+from chessitize.journal.shots import Shot
+from clock import timing
+from clock.keys import Side
+from clock.timing import Correct, Penalty, Press, Resume
 
 VERSION = 1
+_LARGEST = 2**53
 
-Event = dict[str, Any]
-
-
-class DamagedGame(ChessitizeError):
-    """A stored game cannot be read."""
+Result = Literal["1-0", "0-1", "1/2-1/2", "*"]
+RESULTS: tuple[Result, ...] = get_args(Result)
 
 
-class NewerFormat(ChessitizeError):
-    """A file was written by a later version, and is left as it is."""
+class Cause(StrEnum):
+    """Who or what ended a game."""
+
+    DECLARED = "declared"
+    RESIGNATION = "resignation"
+    AGREEMENT = "agreement"
+    CLAIM = "claim"  # The result was declared against a fallen flag.
+    BOARD = "board"
+    TIME = "time"
+    CLEARED = "cleared"
 
 
-def parse_object(data: bytes) -> dict[str, Any] | None:
-    """A JSON object, or None for anything else, such as what a power cut leaves."""
-    try:
-        parsed = json.loads(data.strip(b"\0"))
-    except (ValueError, RecursionError):
-        return None
-    return parsed if isinstance(parsed, dict) else None
+@dataclass(frozen=True, kw_only=True)
+class Start:
+    at: int
+    boot: str = ""
+    time: str
+    freeze: bool = False
+    white_side: Side = Side.LEFT
+    fen: str | None = None
+    corners: list[list[float]] | None = None
+    moved: bool = False
+    tags: dict[str, str] = field(default_factory=dict)
 
 
-def refuse_newer(path: Path | str, content: dict[str, Any], known: int) -> None:
-    version = content.get("version")
-    if isinstance(version, int) and version > known:
-        raise NewerFormat(
-            f"{path} has format {version}, and this chessitize reads up to {known}; "
-            "upgrade chessitize to use it"
-        )
+@dataclass(frozen=True)
+class Pause(timing.Pause):
+    restart: bool = False
+
+
+@dataclass(frozen=True)
+class Rewind(timing.Rewind):
+    ply: int
+    shot: Shot
+
+
+@dataclass(frozen=True)
+class Tick:
+    at: int
+
+
+@dataclass(frozen=True)
+class Flag:
+    at: int
+    color: bool
+    fell_at: int | None
+
+
+@dataclass(frozen=True)
+class End:
+    at: int
+    result: Result
+    cause: Cause
+
+    @property
+    def provisional(self) -> bool:
+        """No player said that the game was over, so a later move reopens it."""
+        return self.cause in (Cause.BOARD, Cause.TIME, Cause.CLEARED)
+
+
+@dataclass(frozen=True)
+class Reopen:
+    at: int
+
+
+@dataclass(frozen=True)
+class Fix:
+    ply: int
+    move: str
+
+
+@dataclass(frozen=True)
+class Amend:
+    tags: dict[str, str] | None = None
+    result: Result | None = None
+
+
+@dataclass(frozen=True)
+class Reread:
+    """The pictures are to be read afresh."""
+
+
+@dataclass(frozen=True)
+class Skip:
+    skip: bool
+
+
+@dataclass(frozen=True)
+class Send:
+    """A person has asked for the game to be sent as it stands."""
+
+
+@dataclass(frozen=True)
+class Private:
+    player: str
+
+
+@dataclass(frozen=True)
+class Sent:
+    """With no `link`, the request is about to leave."""
+
+    destination: str
+    revision: str = ""
+    player: str = ""
+    place: str = ""
+    link: str = ""
+
+
+@dataclass(frozen=True)
+class Unsure:
+    """What was sent cannot be told, because the outbox has lost its record."""
+
+
+@dataclass(frozen=True)
+class Queued:
+    """From here on the outbox follows the journal. The fields hold what it alone knew till now."""
+
+    skipped: bool = False
+    private: str = ""
+    requests: int = 0
+    sent: tuple[Sent, ...] = ()
+    unsure: bool = False
+
+
+Correction = Fix | Amend | Reread
+Publishing = Skip | Send | Private | Sent | Unsure | Queued
+Change = Correction | Publishing
+"""What can befall a game besides its play."""
+Timing = Press | Pause | Resume | Penalty | Correct | Rewind
+Event = Start | Timing | Tick | Flag | End | Reopen | Change
+_KINDS = {kind.__name__.lower(): kind for kind in get_args(Event)}
+
+
+def encode(event: Event) -> dict[str, Any]:
+    data = {"kind": type(event).__name__.lower(), **codec.to_data(event)}
+    if isinstance(event, Start):
+        return {"version": VERSION, **data}
+    unset = [each.name for each in fields(event) if getattr(event, each.name) == each.default]
+    return data if isinstance(event, Correct) else {k: v for k, v in data.items() if k not in unset}
+
+
+def decode(data: dict[str, Any]) -> Event:
+    """Raises ValueError."""
+    kind = _KINDS.get(str(data.get("kind")))
+    if kind is None or any(type(n) is int and abs(n) > _LARGEST for n in data.values()):
+        raise ValueError("that is no event of a game")
+    event: Event = codec.from_data(kind, data)
+    return event
 
 
 def read_events(path: Path) -> list[Event]:
     """Every whole event. A torn line was never acknowledged, and is passed over."""
     try:
-        lines = path.read_bytes().splitlines()
+        lines = list(filter(None, map(codec.parse_object, path.read_bytes().splitlines())))
     except FileNotFoundError:
         return []
-    events = [event for line in lines if (event := parse_object(line))]
-    if events:
-        refuse_newer(path, events[0], VERSION)
+    codec.refuse_newer(path, lines and lines[0].get("version"), VERSION)
+    events = []
+    for line in lines:
+        with suppress(ValueError):
+            events.append(decode(line))
     return events
 
 
 def append_events(path: Path, events: Iterable[Event]) -> None:
-    lines = (json.dumps(event, separators=(",", ":")) + "\n" for event in events)
+    lines = (json.dumps(encode(event), separators=(",", ":")) + "\n" for event in events)
     files.append_lines(path, "".join(lines).encode())

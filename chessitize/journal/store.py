@@ -6,17 +6,21 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from chessitize.errors import ChessitizeError
+from chessitize import codec
+from chessitize.errors import ChessitizeError, DamagedGame, NewerFormat
 from chessitize.journal import events, files
-from chessitize.journal.events import DamagedGame, Event, NewerFormat
+from chessitize.journal.events import Event
 from chessitize.journal.record import UNKNOWN_DATE, Record
+from upload.game import Game
 
 DERIVED_VERSION = 1
+_UNSETTLED = ".unsettled"
 _ID = re.compile(r"[0-9]{6}-[0-9a-f]{4}")
 
 
@@ -36,19 +40,35 @@ class Summary:
     confidence: float = 0.0
     complete: bool = False
     doubtful: bool = False
-    revision: int = 0
+    pgn_version: int = 0
 
     @classmethod
     def of(cls, game_id: str, state: str, record: Record, **details: Any) -> Summary:
         white, black = (record.tags.get(tag, "?") for tag in ("White", "Black"))
         date = record.tags.get("Date", UNKNOWN_DATE)
-        return cls(game_id, state, white, black, date, revision=record.revision, **details)
+        return cls(game_id, state, white, black, date, pgn_version=record.pgn_version, **details)
+
+    def as_dict(self) -> dict[str, Any]:
+        """As it is stored, and as the page's routes give it."""
+        return {"revision" if key == "pgn_version" else key: v for key, v in vars(self).items()}
 
 
-_SUMMARY_TYPES = [
-    (int, float) if isinstance(value, float) else type(value)
-    for value in vars(Summary("", "")).values()
-]
+@dataclass(frozen=True)
+class WriteUp:
+    """All that is derived from a game's events and pictures."""
+
+    summary: Summary
+    pgn: str
+    reading: bytes = b""
+    """The content of `reading.json`."""
+
+    @property
+    def upload(self) -> Game:
+        about = self.summary
+        white, black = ("" if name == "?" else name for name in (about.white, about.black))
+        return Game(
+            about.id, self.pgn, white, black, about.confidence, about.complete, about.doubtful
+        )
 
 
 @dataclass(frozen=True)
@@ -67,11 +87,43 @@ class StoredGame:
     def pgn_path(self) -> Path:
         return self.folder / "game.pgn"
 
+    @property
+    def journal(self) -> Path:
+        return self.folder / "journal.jsonl"
+
+    @property
+    def has_pictures(self) -> bool:
+        return any(self.pictures.glob("*.jpg"))
+
+    @property
+    def is_unsettled(self) -> bool:
+        """Its write-up or its record in the outbox may be behind its journal."""
+        return self.folder.with_suffix(_UNSETTLED).exists()
+
+    def mark(self, unsettled: bool) -> None:
+        if not unsettled:
+            self.folder.with_suffix(_UNSETTLED).unlink(missing_ok=True)
+        elif not self.is_unsettled:
+            files.replace(self.folder.with_suffix(_UNSETTLED), b"")
+
     def events(self) -> list[Event]:
-        return events.read_events(self.folder / "journal.jsonl")
+        return events.read_events(self.journal)
 
     def append(self, *new: Event) -> None:
-        events.append_events(self.folder / "journal.jsonl", new)
+        """Only for whoever holds the folder's lock. A deleted game is not brought back."""
+        if not (isinstance(new[0], events.Start) or self.journal.exists()):
+            raise ChessitizeError(f"game {self.id} has been deleted")
+        events.append_events(self.journal, new)
+
+    def check(self, changes: Sequence[Event]) -> Record:
+        """Its record, if it can take these changes. Only a paused game's moves may be fixed."""
+        record = self.record()
+        self.journal.open("ab").close()
+        for change in changes if record.end is None else ():
+            too_soon = isinstance(change, events.Amend | events.Reread | events.Send)
+            if too_soon or (isinstance(change, events.Fix) and not record.clock.paused):
+                raise ChessitizeError(f"game {self.id} is in progress; `chessitize end` it first")
+        return record
 
     def record(self) -> Record:
         try:
@@ -93,7 +145,7 @@ class StoredGame:
         return Summary.of(self.id, state, record, result=record.result)
 
     def written_summary(self) -> Summary | None:
-        return _parse_summary(self.load("summary.json"), self.id)
+        return _load_summary(self.folder, self.id)
 
     def written_pgn(self) -> str | None:
         """The stored PGN, unless it is missing or was cut short."""
@@ -103,38 +155,43 @@ class StoredGame:
             return None
         return text if re.search(r"\s(1-0|0-1|1/2-1/2|\*)\s*\Z", text) else None
 
-    def is_written_up(self, record: Record) -> bool:
-        summary = self.written_summary()
-        return bool(summary and summary.revision == record.revision and self.written_pgn())
+    def written(self, record: Record) -> WriteUp | None:
+        """The stored summary and PGN, if they are whole and are those of that record."""
+        summary, pgn = self.written_summary(), self.written_pgn()
+        is_current = record.end and summary and summary.pgn_version == record.pgn_version
+        return WriteUp(summary, pgn) if is_current and summary and pgn else None
 
-    def write_up(self, summary: Summary, pgn: str) -> None:
-        self.load("summary.json")  # Refuses a newer format.
-        files.replace(self.pgn_path, pgn.encode("utf-8", "replace"))
-        self.save("summary.json", asdict(summary))
+    def write_up(self, write_up: WriteUp) -> None:
+        """The summary comes last, since it says that the rest is there."""
+        summary = json.dumps({"version": DERIVED_VERSION, **write_up.summary.as_dict()})
+        contents = {
+            self.folder / "reading.json": write_up.reading,
+            self.pgn_path: write_up.pgn.encode("utf-8", "replace"),
+            self.folder / "summary.json": summary.encode(),
+        }
+        for path in contents:
+            codec.load(path, DERIVED_VERSION)  # Refuses a newer format.
+        for path, content in contents.items():
+            if not path.exists() or path.read_bytes() != content:
+                files.overwrite(path, content)
 
     def retract_summary(self) -> None:
         """The game is in progress again."""
         (self.folder / "summary.json").unlink(missing_ok=True)
 
-    def load(self, name: str) -> dict[str, Any]:
-        """A derived JSON file, or nothing if it is missing or damaged."""
-        return _load(f"{self.folder}/{name}")
-
-    def save(self, name: str, content: dict[str, Any]) -> None:
-        self.load(name)  # Refuses a newer format.
-        text = json.dumps({"version": DERIVED_VERSION, **content})
-        files.replace(self.folder / name, text.encode())
-
     def holds_nothing(self) -> bool:
         """As when the power failed before the start was saved: at most the first picture."""
         names = {path.name for path in self.folder.rglob("[!.]*")}
-        return names <= {"journal.jsonl", "pictures", "000.jpg"} and not self.events()
+        lines = self.journal.read_bytes().splitlines() if self.journal.exists() else []
+        is_bare = names <= {"journal.jsonl", "pictures", "000.jpg"}
+        return is_bare and not any(map(codec.parse_object, lines))
 
     def delete(self) -> None:
         if self.summary().state == "in progress":
             raise ChessitizeError(f"game {self.id} is in progress; `chessitize end` it first")
         # Renamed first, so that a power cut cannot leave half a game in the list.
         shutil.rmtree(self.folder.rename(self.folder.with_name(f".{self.id}")))
+        self.mark(False)
         files.sync_folder(self.folder.parent)
 
 
@@ -149,6 +206,9 @@ class GameStore:
         except FileNotFoundError:
             return []
 
+    def unsettled(self) -> list[str]:
+        return sorted(path.stem for path in self.folder.glob(f"*{_UNSETTLED}"))
+
     def game(self, game_id: str) -> StoredGame:
         return StoredGame(self.folder / game_id)
 
@@ -158,7 +218,7 @@ class GameStore:
     def summary(self, game_id: str) -> Summary:
         """That game's. Over thousands of games, pathlib would cost more than the reading."""
         try:
-            summary = _parse_summary(_load(f"{self.folder}/{game_id}/summary.json"), game_id)
+            summary = _load_summary(f"{self.folder}/{game_id}", game_id)
         except (NewerFormat, OSError):
             summary = None
         return summary or self.game(game_id).summary()
@@ -173,24 +233,12 @@ class GameStore:
         return self.game(found[0])
 
 
-def _load(path: str) -> dict[str, Any]:
-    try:
-        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-            content = events.parse_object(file.read()) or {}
-    except FileNotFoundError:
-        return {}
-    events.refuse_newer(path, content, DERIVED_VERSION)
-    content.pop("version", None)
-    return content
-
-
-def _parse_summary(content: dict[str, Any], game_id: str) -> Summary | None:
-    content["id"] = game_id
-    try:
-        summary = Summary(**content)
-    except TypeError:
-        return None
-    return summary if all(map(isinstance, vars(summary).values(), _SUMMARY_TYPES)) else None
+def _load_summary(folder: Path | str, game_id: str) -> Summary | None:
+    content = codec.load(f"{folder}/summary.json", DERIVED_VERSION)
+    content |= {"id": game_id, "pgn_version": content.get("revision", 0)}
+    with suppress(ValueError):
+        return codec.from_data(Summary, content)
+    return None
 
 
 def next_id(previous: str | None) -> str:

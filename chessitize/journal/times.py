@@ -27,9 +27,10 @@ def pair_presses(record: Record, shots: Sequence[Shot]) -> dict[int, int]:
     for ply, shot in enumerate(shots):
         mover, due = first == (ply % 2 == 0), shot.press + bool(shot.look)
         for press in range(min(due + _REACH, record.presses_in_game), max(0, due - _REACH - 1), -1):
-            fit = _fit(record, press, due) if record.pressers[press - 1] == mover else 0
+            pressed = record.pressed[press - 1]
+            fit = (1.0 if pressed.switched else 0.7) - 0.2 * abs(press - due)
             earlier = [chain for chain in chains if chain.press < press]
-            if fit > 0 and earlier:
+            if fit > 0 and earlier and pressed.color == mover and not pressed.undone:
                 best = max(earlier, key=_score)
                 chains.append(_Pairing(best.score + fit, press, ply, best))
         out_of_reach = [chain for chain in chains if chain.press < due - _REACH]
@@ -46,14 +47,9 @@ def _score(chain: _Pairing) -> float:
     return chain.score
 
 
-def _fit(record: Record, press: int, due: int) -> float:
-    switched = record.clock.after(press).turn != record.clock.after(press - 1).turn
-    return (1.0 if switched else 0.7) - 0.2 * abs(press - due)
-
-
 def clock_times(record: Record, shots: Sequence[Shot]) -> dict[int, float]:
     """{ply: seconds on the mover's clock just after pressing}."""
     return {
-        ply: record.clock.after(press).ms(record.pressers[press - 1]) / 1000
+        ply: record.clock.after(press).ms(record.pressed[press - 1].color) / 1000
         for ply, press in pair_presses(record, shots).items()
     }

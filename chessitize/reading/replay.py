@@ -7,7 +7,8 @@ import chess
 import numpy as np
 
 from chessitize.journal.album import Album
-from chessitize.journal.record import Cause, Record
+from chessitize.journal.events import Cause
+from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot, playing_order
 from chessitize.journal.transcript import Transcript
 from chessitize.reading.reader import GameReader
@@ -17,7 +18,7 @@ MakeReader = Callable[[chess.Board, list[list[float]] | None], GameReader]
 
 class Replay:
     def __init__(self, record: Record, make_reader: MakeReader = GameReader) -> None:
-        self.reader = make_reader(chess.Board(record.fen or chess.STARTING_FEN), record.corners)
+        self.reader = make_reader(chess.Board(record.fen or chess.STARTING_FEN), record.start.corners)
         self.shots: list[Shot] = []
         self._fixes = 0
 
@@ -29,7 +30,7 @@ class Replay:
         return replay
 
     def add(self, record: Record, shot: Shot, picture: np.ndarray | None) -> None:
-        mover = record.pressers[shot.press - 1] if shot.press and not shot.look else None
+        mover = record.pressed[shot.press - 1].color if shot.press and not shot.look else None
         if record.is_undone(shot):
             self.reader.add(None, pressed=False)
         else:

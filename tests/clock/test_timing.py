@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clock.control import TimeControl
-from clock.timing import BLACK, EVENTS, WHITE, Clock, Correct, Pause, Penalty, Press, Resume, Rewind
+from clock.timing import BLACK, WHITE, Clock, Correct, Pause, Penalty, Press, Resume, Rewind
 
 
 def start(text, **options):
@@ -253,8 +253,8 @@ def test_looking_at_the_clock_changes_nothing(text, freeze, events, early):
 
 @given(CONTROLS, games(PLAIN | ARBITER), st.integers(-(10**12), 10**12))
 def test_a_journal_replays_to_the_same_times_whatever_the_date(text, events, shift):
-    lines = [json.dumps([e.kind, asdict(e) | {"at": e.at + shift}]) for e in events]
-    read = [EVENTS[kind](**fields) for kind, fields in map(json.loads, lines)]
+    lines = [json.dumps([type(e).__name__, asdict(e) | {"at": e.at + shift}]) for e in events]
+    read = [globals()[kind](**fields) for kind, fields in map(json.loads, lines)]
     first = replay(start(text), events)
     second = replay(Clock.start(first.control, shift), read)
     assert (second.white, second.black, second.flag) == (first.white, first.black, first.flag)

@@ -1,0 +1,38 @@
+"""What a game's events say about publishing it: what people decided, and what was sent."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from chessitize.journal.events import Private, Publishing, Queued, Send, Sent, Skip, Unsure
+from upload.routing import IMPORT
+
+
+@dataclass(frozen=True)
+class Publication:
+    queued: bool = False
+    skipped: bool = False
+    private: str = ""
+    """The player who chose never to be published."""
+    requests: int = 0
+    sent: Mapping[str, Sent] = field(default_factory=dict)
+    unsure: bool = False
+
+    def apply(self, event: Publishing) -> "Publication":
+        match event:
+            case Queued() if not self.queued:
+                sent = {each.destination: each for each in event.sent}
+                # The outbox knew of a request that had lifted the journal's skip.
+                skipped = event.skipped or (self.skipped and not event.requests)
+                return Publication(True, skipped, event.private, event.requests, sent, event.unsure)
+            case Skip(skip):
+                return replace(self, skipped=skip)
+            case Send():
+                kept = {to: s for to, s in self.sent.items() if s.link and not to.startswith(IMPORT)}
+                return Publication(self.queued, requests=self.requests + 1, sent=kept)
+            case Private(player):
+                return replace(self, private=player)
+            case Sent(destination):
+                return replace(self, sent={**self.sent, destination: event})
+            case Unsure():
+                return replace(self, unsure=True)
+        return self

@@ -1,0 +1,93 @@
+"""The result, the PGN and the summary that follow from a game's record and its transcript."""
+
+import io
+from dataclasses import replace
+
+import chess
+import chess.pgn
+
+from chessitize.errors import ChessitizeError
+from chessitize.journal.events import Cause
+from chessitize.journal.record import Record
+from chessitize.journal.shots import Shot
+from chessitize.journal.store import StoredGame, Summary, WriteUp
+from chessitize.journal.times import clock_times
+from chessitize.journal.transcript import Transcript
+from chessitize.reading.prior.eco import opening_tags
+from tracker.pgn import write_pgn
+from tracker.reading import SURE_ENDING, Ply, Reading
+
+_WINNERS = {"1-0": chess.WHITE, "0-1": chess.BLACK}
+_REASONS = {Cause.DECLARED: "", Cause.CLAIM: "time", Cause.CLEARED: "pieces cleared"}
+
+
+def write_up(game_id: str, record: Record, transcript: Transcript) -> WriteUp:
+    reading = transcript.reading
+    result, reason = _outcome(record, reading)
+    termination = "time forfeit" if reason == Cause.TIME else "normal"
+    tags = {
+        **record.tags,
+        **record.clock.control.pgn_tags(),
+        "Result": result,
+        "Termination": "unterminated" if result == "*" else termination,
+        **opening_tags(reading),
+        "GameId": game_id,
+    }
+    summary = Summary.of(
+        game_id,
+        "finished" if record.end else "in progress",
+        record,
+        result=result,
+        reason=reason,
+        plies=len(reading.plies),
+        confidence=float(reading.confidence),
+        complete=reading.complete,
+        doubtful=any(ply.doubtful for ply in reading.plies),
+    )
+    pgn = write_pgn(reading, tags, clock_times(record, transcript.ply_shots))
+    return WriteUp(summary, pgn, transcript.to_bytes() if record.end else b"")
+
+
+def _outcome(record: Record, reading: Reading) -> tuple[str, str]:
+    """The result and the reason. Only a player's word outranks a mate on the board."""
+    if record.end is None:
+        return record.result, ""
+    result, cause = record.result, Cause.DECLARED if record.amended_result else record.end.cause
+    gives_way = result in ("*", reading.result) or cause in (Cause.TIME, Cause.BOARD)
+    is_sure = reading.result != "*" and reading.ending_confidence >= SURE_ENDING
+    if reading.ending and is_sure and gives_way:
+        return reading.result, reading.ending.value
+    if cause is Cause.BOARD:
+        return "*", ""  # The final pass took back the ending.
+    winner = _WINNERS.get(result) if cause in (Cause.TIME, Cause.RESIGNATION) else None
+    if winner is not None and reading.complete and reading.board().has_insufficient_material(winner):
+        return "1/2-1/2", cause.value
+    return result, _REASONS.get(cause, cause.value)
+
+
+def stored_transcript(game: StoredGame, record: Record) -> Transcript | None:
+    """With the pictures gone, what is left stands, or an empty reading would take its place."""
+    stored, pgn = Transcript.load(game), game.written_pgn()
+    if game.has_pictures or not (stored or pgn):
+        return stored
+    parsed, summary = chess.pgn.read_game(io.StringIO(pgn or "")), game.written_summary()
+    if stored is None:
+        if not (parsed and summary):
+            raise ChessitizeError(f"game {game.id} has only its PGN left; edit {game.pgn_path}")
+        nodes = list(parsed.mainline())
+        plies = tuple(Ply(node.move, node.san(), 1.0, n) for n, node in enumerate(nodes, 1))
+        problem = None if summary.complete else "The game was not read to its end."
+        reading = Reading(parsed.board().fen(), plies, summary.confidence, problem)
+        stored = Transcript(reading, tuple(map(Shot, range(len(nodes) + 1))))
+    return replace(stored, reading_version=record.reading_version)
+
+
+def from_disk(game: StoredGame, record: Record) -> WriteUp:
+    """Writes nothing. The pictures, and so OpenCV, are used only if the transcript will not do."""
+    transcript = stored_transcript(game, record) if record.end else None
+    if not (transcript and transcript.reading_version == record.reading_version):
+        from chessitize.journal.album import Album
+        from chessitize.reading.replay import Replay
+
+        transcript = Replay.of_album(record, Album(game.pictures)).transcript(record, final=True)
+    return write_up(game.id, record, transcript)

@@ -1,0 +1,112 @@
+"""A game's journal as the outbox sees it. The outbox is derived from here, and reports to here."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from chessitize.config import Config
+from chessitize.errors import ChessitizeError
+from chessitize.journal.events import Change, Private, Queued, Sent, Skip, Unsure
+from chessitize.journal.record import Record
+from chessitize.journal.store import GameStore, StoredGame
+from upload import routing
+from upload.errors import DamagedFile, UploadError
+from upload.outbox import Delivery, Entry
+from upload.service import Uploads
+
+_MAY_BE_SENT = "the outbox has lost its record of it, so it may have been sent or skipped already"
+
+
+class Publisher:
+    """`change` takes a game's id and its new events to the journal's one writer."""
+
+    def __init__(
+        self,
+        state: Path,
+        config: Config,
+        environ: Mapping[str, str],
+        change: Callable[..., object],
+        warn: Callable[[str], None],
+        flush: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.uploads = Uploads(state, config, self, environ)
+        self._store, self._change, self._warn, self._flush = GameStore(state), change, warn, flush
+
+    def owed(self, game: StoredGame, record: Record) -> Iterator[Change]:
+        """What the outbox or the players' list knows, and the journal has yet to."""
+        known, (entry, damaged) = record.publication, self.stored_entry(game.id)
+        if not known.queued and entry:
+            yield _adoption(entry)
+        elif not known.queued:
+            yield Queued(unsure=damaged or game.written_summary() is not None)
+        elif not (entry or known.unsure or all(each.link for each in known.sent.values())):
+            yield Unsure()
+        with suppress(OSError, UploadError):  # Nothing is sent until the list can be read.
+            shy = routing.unpublished_player(record.names, self.uploads.players.roster())
+            if shy and not known.private:
+                yield Private(shy)
+
+    def stored_entry(self, game_id: str) -> tuple[Entry | None, bool]:
+        """The outbox's record, and whether it is damaged."""
+        try:
+            return self.uploads.queue.outbox.get(game_id), False
+        except DamagedFile:
+            return None, True
+
+    def read(self, game_id: str) -> Entry | None:
+        game = self._store.game(game_id)
+        try:
+            self._flush()
+            record = game.record()
+            if any(self.owed(game, record)) or (record.end and not game.written(record)):
+                self._change(game_id)
+                record = game.record()
+            entry = entry_of(game, record)
+        except ChessitizeError as error:
+            raise UploadError(f"Game {game_id} is not sent: {error}") from error
+        if entry and self.stored_entry(game_id)[1]:
+            self._warn(f"the outbox's record of game {game_id} was damaged, and is made again")
+        return entry
+
+    def note(self, game_id: str, destination: str, delivery: Delivery) -> None:
+        sent = _sent(destination, delivery)
+        try:
+            known = self._store.game(game_id).record().publication.sent.get(destination)
+            if known is None or (sent.link and sent != known):
+                self._change(game_id, sent)
+        except ChessitizeError as error:
+            raise UploadError(f"Game {game_id}: {error}") from error
+
+    def skip(self, game_id: str) -> None:
+        with suppress(ChessitizeError):
+            if not self._store.game(game_id).record().publication.skipped:
+                self._change(game_id, Skip(True))
+
+
+def entry_of(game: StoredGame, record: Record) -> Entry | None:
+    """The outbox's record, as far as the game's own folder tells it."""
+    known, written = record.publication, game.written(record)
+    deliveries = {
+        to: Delivery(s.link, s.revision, s.revision * to.startswith(routing.IMPORT), s.player, s.place)
+        for to, s in known.sent.items()
+        if s.link
+    }
+    return written and Entry(
+        written.upload,
+        skipped=known.skipped,
+        requests=known.requests,
+        deliveries=deliveries,
+        private=known.private,
+        hold=_MAY_BE_SENT if known.unsure else "",
+    )
+
+
+def _adoption(entry: Entry) -> Queued:
+    """Before the journal had these events, the outbox alone held them."""
+    sent = (_sent(to, each) for to, each in entry.deliveries.items() if each.text or each.link)
+    shy = entry.note.removesuffix(" chose never to be published.") * (entry.state == "private")
+    return Queued(entry.skipped, shy, entry.requests, tuple(sent))
+
+
+def _sent(destination: str, delivery: Delivery) -> Sent:
+    return Sent(destination, delivery.revision, delivery.player, delivery.place, delivery.link)
