@@ -19,7 +19,7 @@ from chessitize.config import Config
 from chessitize.daemon.new_game import parse_new_game
 from chessitize.daemon.service import Daemon, favour_the_loop
 from chessitize.daemon.system import now_ms
-from chessitize.journal.record import Cause
+from chessitize.journal.events import Cause
 from chessitize.mock.demo_game import MOVES
 from clock.keys import Key
 
@@ -81,7 +81,7 @@ def main() -> int:
             daemon.in_background(),
             subprocess.Popen(watch, env=environ, stdout=subprocess.DEVNULL) as watcher,
         ):
-            while daemon.desk.status()["board"] == "looking":
+            while daemon.ask("status")["board"] == "looking":
                 time.sleep(0.1)
             favour_the_loop()
             for game in range(games):

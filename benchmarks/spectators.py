@@ -70,15 +70,15 @@ def audience(daemon: Daemon, count: int) -> Iterator[Any]:
 
 def delays(daemon: Daemon, count: int) -> list[float]:
     """From a press until each spectator has its move, the tracker's work included."""
-    daemon.desk.new()
+    daemon.ask("new")
     seen = []
     with audience(daemon, count) as sightings:
         for _ in range(TIMED_PRESSES):
             time.sleep(random.uniform(0.5, 0.6))
             pressed = time.monotonic()
-            daemon.desk.press(daemon.desk.status()["turn"])
+            daemon.ask("press", color=daemon.ask("status")["turn"])
             seen += [(sightings.get(timeout=60)[1] - pressed) * 1000 for _ in range(count)]
-    daemon.desk.end("*")
+    daemon.ask("end", result="*")
     return seen
 
 
@@ -114,7 +114,7 @@ def main() -> int:
         with Daemon(
             state, config, mock=True, pictures=pictures, environ={}
         ).in_background() as daemon:
-            while daemon.desk.status()["board"] == "looking":
+            while daemon.ask("status")["board"] == "looking":
                 time.sleep(0.1)
             favour_the_loop()
             seen = delays(daemon, args.spectators)

@@ -1,9 +1,11 @@
 """Parses what users say about a game. Imports no OpenCV."""
 
+from typing import cast
+
 import chess
 
 from chessitize.errors import UsageError
-from chessitize.journal.record import RESULTS
+from chessitize.journal.events import RESULTS, Result
 
 _HARMLESS = chess.Status.INVALID_CASTLING_RIGHTS | chess.Status.INVALID_EP_SQUARE
 
@@ -26,8 +28,8 @@ def checked_board(board: chess.Board) -> chess.Board:
     return chess.Board(board.fen())
 
 
-def parse_result(text: str) -> str:
+def parse_result(text: str) -> Result:
     result = text.strip().replace("½", "1/2").replace("–", "-")
     if result not in RESULTS:
         raise UsageError(f"{text!r} is no result. Give one of {', '.join(RESULTS)}.")
-    return result
+    return cast(Result, result)

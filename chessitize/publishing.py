@@ -86,12 +86,16 @@ class Publisher:
 def entry_of(game: StoredGame, record: Record) -> Entry | None:
     """The outbox's record, as far as the game's own folder tells it."""
     known, written = record.publication, game.written(record)
+    if not written:
+        return None
     deliveries = {
-        to: Delivery(s.link, s.revision, s.revision * to.startswith(routing.IMPORT), s.player, s.place)
+        to: Delivery(
+            s.link, s.revision, s.revision * to.startswith(routing.IMPORT), s.player, s.place
+        )
         for to, s in known.sent.items()
         if s.link
     }
-    return written and Entry(
+    return Entry(
         written.upload,
         skipped=known.skipped,
         requests=known.requests,

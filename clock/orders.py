@@ -17,8 +17,8 @@ class Start:
     control: TimeControl
     freeze: bool
     white_side: Side
-    white_name: str = ""
-    black_name: str = ""
+    white: str = ""
+    black: str = ""
     moved: bool = False
     """White moved and pressed without waiting for Black to start the clock."""
 

@@ -10,7 +10,7 @@ from clock.keys import Side
 from clock.settings import ClockSettings
 from clock.timing import Clock
 
-State = Literal["idle", "running", "paused", "finished"]
+Phase = Literal["idle", "running", "paused", "finished"]
 Board = Literal["ready", "looking", "no board", "out of view", "wrong position", "no camera"]
 
 CHOICES_VERSION = 1
@@ -29,7 +29,7 @@ class Extra:
 
 @dataclass(frozen=True)
 class View:
-    state: State = "idle"
+    state: Phase = "idle"
     clock: Clock | None = None
     white_side: Side | None = None
     """In a game, the game's; when idle, what the camera says."""

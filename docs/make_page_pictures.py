@@ -42,7 +42,7 @@ class Camera:
 
 def press(daemon, plies):
     for _ in range(plies):
-        daemon.desk.press(daemon.desk.status()["turn"])
+        daemon.ask("press", color=daemon.ask("status")["turn"])
     status_when(daemon, backlog=0)
 
 

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import itertools
 import logging
-import os
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from upload import files
-from upload.errors import DamagedFile, UploadError
+from upload.errors import UploadError
 from upload.game import Game
 from upload.players import Roster
 from upload.queue import Journal, Queue

@@ -111,7 +111,7 @@ class Clock:
                 with suppress(ProcessLookupError):
                     resource.prlimit(pid, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
 
-    def ask(self, command: str, **arguments: str) -> dict[str, Any]:
+    def ask(self, command: str, **arguments: object) -> dict[str, Any]:
         return request(command, self.state, PATIENCE_SECONDS, **arguments)
 
     def visit_page(self) -> None:

@@ -10,10 +10,10 @@ from luma.core.device import dummy
 
 from benchmarks.soak import disk
 from benchmarks.soak.table import Table
+from chessitize import saver
 from chessitize.config import load_config, state_dir
 from chessitize.daemon import supervisor
 from chessitize.daemon.service import Daemon, favour_the_loop
-from chessitize.journal import writer
 from upload import backoff, gate, sender
 
 
@@ -27,7 +27,7 @@ def main(folder: Path) -> None:
         really(device, image)
 
     dummy.display = display
-    supervisor.LONGEST_PAUSE = writer.RETRY_SECONDS = 0.1
+    supervisor.LONGEST_PAUSE = saver.RETRY_SECONDS = 0.1
     backoff.FIRST_WAIT = gate.MINUTE = 0.05
     gate.SPREAD = sender.OFFLINE_WAIT = sender.GAME_WAIT = sender.SERVER_WAIT = 1.0
     logging.basicConfig(level=logging.WARNING)

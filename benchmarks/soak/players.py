@@ -9,11 +9,10 @@ from benchmarks.soak.clock import PATIENCE_SECONDS, Clock, Stuck, Usage, waited
 from benchmarks.soak.faults import Faults
 from benchmarks.soak.table import SCRIPTS
 from chessitize.daemon.client import NoDaemon
-from chessitize.errors import ChessitizeError
-from chessitize.journal.events import DamagedGame
+from chessitize.errors import ChessitizeError, DamagedGame
 from chessitize.journal.record import Record
 from chessitize.journal.store import GameStore
-from upload.queue import Queue
+from upload.outbox import Outbox
 
 _BLIND_PRESS_SECONDS = 0.2
 _MATE_SECONDS = 1.0
@@ -107,7 +106,7 @@ class Players:
 
     def _order(self, command: str, **arguments: str) -> None:
         """The clock takes every order, but may say that it could not save it."""
-        self._given_ns, self._saved = time.monotonic_ns() - 1_000_000, True
+        self._given_ns, self._saved = time.monotonic_ns() - 2_000_000, True
         try:
             self._clock.ask(command, **arguments)
         except NoDaemon:
@@ -185,13 +184,14 @@ class Players:
     def _send_everything(self) -> None:
         """As the owner would, release the games that are held for review."""
         clock = self._clock
-        queue = Queue(clock.state, clock.config, clock.environ)
+        outbox = Outbox(clock.state)
         clock.wait_until(lambda: not clock.ask("status")["uploads_pending"], "empty its outbox")
-        clock.wait_until(lambda: not queue.outbox.ids("waiting"), "end its broadcasts")
-        for game_id in queue.outbox.ids("held"):
-            queue.send(game_id)
+        clock.wait_until(lambda: not outbox.ids("waiting"), "end its broadcasts")
+        for game_id in outbox.ids("held"):
+            clock.ask("change", game=game_id, events=[{"kind": "send"}])
             self.score.held += 1
-        clock.wait_until(lambda: not queue.outbox.ids("waiting"), "send the held games")
+        clock.wait_until(lambda: not self._store.unsettled(), "queue the held games")
+        clock.wait_until(lambda: not outbox.ids("waiting"), "send the held games")
 
 
 def records(ids: list[str], store: GameStore) -> dict[str, Record]:

@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.soak import disk
 from benchmarks.soak.table import Table, picture_path
 from chessitize.config import state_dir
-from chessitize.daemon.worker import photographer, process, saver
+from chessitize.daemon.worker import photographer, process
 from vision.cameras.reopening import Controls, ReopeningCamera
 
 TIMEOUT = 0.2
@@ -58,7 +58,7 @@ class _Camera(ReopeningCamera):
 def main(folder: Path) -> None:
     table = Table.open(folder)
     disk.watch(table, state_dir())
-    saver.RETRY_SECONDS, photographer.LOST_CAMERA_MS = 0.1, 3000
+    photographer.LOST_CAMERA_MS = 3000
     process.main(camera=_Camera(folder, table))
 
 

@@ -13,7 +13,6 @@ from pathlib import Path
 
 from chessitize.commands.status import CLEAR_SCREEN, Status, clock_text, render
 from chessitize.config import Config, GameSettings, WebSettings
-from chessitize.daemon.commands import Desk
 from chessitize.daemon.service import Daemon
 from chessitize.errors import ChessitizeError
 from chessitize.mock import demo_game
@@ -43,11 +42,9 @@ def run(args: argparse.Namespace) -> int:
         with Daemon(Path(folder), config, mock=True, environ=environ).in_background() as daemon:
             if args.web:
                 return _offer(daemon.page.address("clock"))
-            _play(daemon.desk)
+            _play(daemon)
             _say(f"The game ends by itself after {END_WAIT_SECONDS:.0f} seconds with no press.")
-            status = _wait(
-                daemon.desk, "the upload", lambda s: _is_over(s) and bool(lichess.imports)
-            )
+            status = _wait(daemon, "the upload", lambda s: _is_over(s) and bool(lichess.imports))
             _show(status, f"Finished {status['result']}: {status['reason']}.")
         imported = lichess.imports[0]
     print(f"\n{imported.pgn.strip()}\n\n{imported.url}")
@@ -65,16 +62,16 @@ def _offer(address: str) -> int:
     return 0
 
 
-def _play(desk: Desk) -> None:
+def _play(daemon: Daemon) -> None:
     _say("Playing Byrne-Fischer, 1963, on mock pins. The tracker gets only rendered pictures.")
-    _wait(desk, "the board to be found", lambda status: status["board"] == "ready")
-    desk.new(time="5+3", white=demo_game.WHITE, black=demo_game.BLACK)
+    _wait(daemon, "the board to be found", lambda status: status["board"] == "ready")
+    daemon.ask("new", time="5+3", white=demo_game.WHITE, black=demo_game.BLACK)
     for ply in range(len(demo_game.MOVES)):
         color = "black" if ply % 2 else "white"
         time.sleep(0.3 if sys.stderr.isatty() else 0)  # Slow enough to watch.
-        before = desk.status()["moves"]
-        desk.press(color)
-        status = _wait(desk, "the tracker", lambda status: not status["backlog"])
+        before = daemon.ask("status")["moves"]
+        daemon.ask("press", color=color)
+        status = _wait(daemon, "the tracker", lambda status: not status["backlog"])
         left, news = clock_text(status[f"{color}_ms"]), _news(before, status["moves"])
         _show(status, f"{ply // 2 + 1:>2}. {color} presses at {left}  {news}")
 
@@ -94,9 +91,9 @@ def _is_over(status: Status) -> bool:
     return bool(status["state"] == "finished" and not status["uploads_pending"])
 
 
-def _wait(desk: Desk, what: str, condition: Callable[[Status], bool]) -> Status:
+def _wait(daemon: Daemon, what: str, condition: Callable[[Status], bool]) -> Status:
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition(status := desk.status()):
+    while not condition(status := daemon.ask("status")):
         if time.monotonic() > deadline:
             raise ChessitizeError(f"the demo gave up waiting for {what}:\n{render(status)}")
         time.sleep(0.02)

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
-from chessitize.daemon.client import START_FEN, request
+from chessitize.daemon.client import request
 
+START_FEN = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 WATCH_SECONDS = 0.5
 SHOWN_PLIES = 16
 CLEAR_SCREEN = "\x1b[H\x1b[J"

@@ -12,8 +12,6 @@ from chessitize.errors import ChessitizeError, UsageError
 from chessitize.places import state_dir
 
 SOCKET_NAME = "control.sock"
-START_FEN = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
-"""The position to show for a status that has no `fen`."""
 _LONGEST_ADDRESS = 100
 
 

@@ -1,135 +1,76 @@
-"""The daemon's commands, for any thread but the loop's. Each returns once it is on the disk."""
-
-from __future__ import annotations
+"""The one table of what the daemon can be told, by its buttons, a command or the page."""
 
 import inspect
-import threading
-import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from chessitize.daemon import status
-from chessitize.daemon.new_game import parse_new_game
-from chessitize.daemon.state import State
-from chessitize.daemon.system import now_ms
-from chessitize.errors import ChessitizeError, UsageError
-from chessitize.journal.record import RESULTS, Cause
-from clock.keys import Key, Side
+from chessitize import codec
+from chessitize.daemon import reports, requests
+from chessitize.daemon.new_game import NewGame
+from chessitize.daemon.parts import Parts
+from chessitize.errors import UsageError
+from chessitize.journal.events import Cause, Skip
+from clock import orders
+from clock.keys import Key
 
-if TYPE_CHECKING:
-    from chessitize.daemon.service import Daemon
+COMMANDS: dict[type | str, Callable[..., Any]] = {
+    # The menu's orders are carried out on the loop, with the time of their press.
+    orders.Start: lambda d, order, at: d.core.start(NewGame(**vars(order)), at),
+    orders.Press: lambda d, order, at: d.core.press(order.side, at),
+    orders.Pause: lambda d, _, at: d.core.pause(at),
+    orders.Resume: lambda d, _, at: d.core.resume(at),
+    orders.Correct: lambda d, order, at: d.core.adjust(replace(order, at=at)),
+    orders.Penalty: lambda d, order, at: d.core.adjust(replace(order, at=at)),
+    orders.End: lambda d, order, at: d.core.end(order.result, Cause(order.reason), at),
+    orders.PlayOn: lambda d, *_: d.core.play_on(),
+    orders.SkipUpload: lambda d, order, _: d.core.change(d.core.state.game, Skip(order.skip)),
+    orders.Dismiss: lambda d, *_: d.core.dismiss(),
+    orders.Remember: lambda d, order, _: d.housekeeping.remember(order.choices),
+    orders.Open: lambda d, order, _: d.page.choose(order.name),
+    orders.ShutDown: lambda d, _, at: requests.shut_down(d, at),
+    # The socket's requests run on their caller's thread, and return once they are on the disk.
+    "new": requests.new,
+    "press": requests.press,
+    "button": requests.button,
+    "pause": lambda d: d.do(d.core.pause),
+    "resume": lambda d: d.do(d.core.resume),
+    "end": requests.end,
+    "rewind": requests.rewind,
+    "change": requests.change,
+    "forget": requests.forget,
+    "date": requests.date,
+    "choose": requests.choose,
+    "corners": requests.place_corners,
+    "pose": requests.pose,
+    "pair": requests.pair,
+    "networks": lambda d: requests.wifi(d).survey(),
+    "add_network": requests.add_network,
+    "forget_network": requests.forget_network,
+    "status": reports.status,
+    "live": reports.live,
+    "about": reports.about,
+    "reading": reports.reading,
+    "displays": reports.displays,
+    "frame": reports.frame,
+    "choices": reports.choices,
+}
 
-CAMERA_START_SECONDS = 15.0
-FIRST_PICTURE_SECONDS = 3.0
-WRITE_UP_SECONDS = 5.0
-_COMMANDS = ("status", "new", "press", "button", "pause", "resume", "end", "forget", "date")
-_YEARS_2020_TO_2200 = range(1_577_836_800, 7_258_118_400)
 
-Answer = dict[str, Any]
+def obey(daemon: Parts, key: Key, at: int) -> None:
+    for order in daemon.panel.press(key, at):
+        COMMANDS[type(order)](daemon, order, at)
 
 
-class Desk:
-    def __init__(self, daemon: Daemon) -> None:
-        self._daemon, self._core = daemon, daemon.core
-        self._tapping = threading.Lock()
-
-    def answer(self, request: dict[str, Any]) -> Answer:
-        """Carry out {"command": name, argument: text, ...}."""
-        arguments = dict(request)
-        name = arguments.pop("command", None)
-        if name not in _COMMANDS:
-            raise UsageError(f"the commands are {', '.join(_COMMANDS)}")
-        command: Callable[..., Answer] = getattr(self, name)
-        if not all(isinstance(value, str) for value in arguments.values()):
-            raise UsageError(f"{name}: give each argument as text")
-        try:
-            inspect.signature(command).bind(**arguments)
-        except TypeError as error:
-            raise UsageError(f"{name}: {error}") from None
-        return command(**arguments)
-
-    def status(self) -> Answer:
-        return status.describe(self._daemon, now_ms())
-
-    def new(
-        self,
-        time: str | None = None,
-        white: str = "",
-        black: str = "",
-        fen: str | None = None,
-        corners: str | None = None,
-    ) -> Answer:
-        choices = self._daemon.panel.choices
-        new = parse_new_game(
-            str(choices.control) if time is None else time, white, black, fen, corners
-        )
-        if not self._core.state.in_play:
-            self._wait(lambda state: bool(state.camera.name), CAMERA_START_SECONDS)
-        self._do(
-            self._core.start, replace(new, white_side=self.white_side(), freeze=choices.freeze)
-        )
-        self._wait(lambda state: state.pictured >= 0, FIRST_PICTURE_SECONDS)
-        return self.status()
-
-    def press(self, color: str) -> Answer:
-        if color not in ("white", "black"):
-            raise UsageError("press white or black")
-        state = self._core.state
-        if state.record and state.phase != "idle":
-            return self.button(state.record.side_of(color == "white"))
-        if color == "white":
-            remedy = "start one with `chessitize new`, or with Black's press"
-            raise ChessitizeError(f"no game is in progress; {remedy}")
-        return self.button(self.white_side().other)
-
-    def white_side(self) -> Side:
-        seen = self._core.state.board.white_side
-        return self._daemon.panel.choices.white_side or seen or Side.LEFT
-
-    def button(self, key: str) -> Answer:
-        if key not in tuple(Key):
-            raise UsageError(f"the buttons are {', '.join(Key)}")
-        if self._daemon.mock:
-            with self._tapping:
-                self._daemon.buttons.tap(Key(key))
-        else:
-            self._daemon.post_key(Key(key), time.monotonic_ns())
-        return self._do(lambda at: None)  # Jobs run in order, so this one follows the press.
-
-    def pause(self) -> Answer:
-        return self._do(self._core.pause)
-
-    def resume(self) -> Answer:
-        return self._do(self._core.resume)
-
-    def end(self, result: str) -> Answer:
-        if result not in RESULTS:
-            raise UsageError(f"the results are {', '.join(RESULTS)}")
-        self._do(self._core.end, result, Cause.DECLARED)
-        self._wait(lambda state: state.game not in state.unsent, WRITE_UP_SECONDS)
-        return self.status()
-
-    def forget(self, game: str) -> Answer:
-        """Before `games delete`. It writes nothing, so it works when the disk is full."""
-        self._wait(lambda state: game not in state.unsent, WRITE_UP_SECONDS)
-        self._daemon.loop.call(lambda: self._core.forget(game))
-        return {}
-
-    def date(self, unix_time: str) -> Answer:
-        """The time by a phone, for a Pi that has not been online since it booted."""
-        if not (unix_time.isdecimal() and int(unix_time[:20]) in _YEARS_2020_TO_2200):
-            raise UsageError("give the time as whole seconds since 1970")
-        self._daemon.calendar.tell(int(unix_time))
-        return self._do(lambda at: self._daemon.apply_date())
-
-    def _do(self, action: Callable[..., object], *arguments: object) -> Answer:
-        self._daemon.loop.call(lambda: action(*arguments, now_ms()))
-        self._daemon.writer.wait()
-        return {}
-
-    def _wait(self, condition: Callable[[State], bool], seconds: float) -> None:
-        """A courtesy to scripts. The clock never waits, and nothing fails if the worker is late."""
-        deadline = time.monotonic() + seconds
-        while not condition(self._core.state) and time.monotonic() < deadline:
-            time.sleep(0.005)
+def answer(daemon: Parts, request: dict[str, Any]) -> dict[str, Any]:
+    """Carry out {"command": name, argument: value, ...}."""
+    given = dict(request)
+    name = str(given.pop("command", None))
+    if not (command := COMMANDS.get(name)):
+        raise UsageError(f"the commands are {', '.join(k for k in COMMANDS if isinstance(k, str))}")
+    try:
+        inspect.signature(command).bind(daemon, **given)
+        arguments = {k: codec.from_data(command.__annotations__[k], v) for k, v in given.items()}
+    except (TypeError, ValueError) as error:
+        raise UsageError(f"{name}: {error}") from None
+    return command(daemon, **arguments) or {}

@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from chessitize.codec import parse_object
 from chessitize.daemon.client import SOCKET_NAME, socket_address
 from chessitize.errors import ChessitizeError, UsageError
-from chessitize.journal.events import parse_object
 
 MAX_REQUEST_BYTES = 16_384
 

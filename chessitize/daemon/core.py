@@ -1,26 +1,33 @@
 """The game's life, from start to result. Runs on the loop: no method blocks or touches a disk."""
 
+import itertools
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from chessitize.config import Config
-from chessitize.daemon import messages, referee
+from chessitize.daemon import life, messages, referee
 from chessitize.daemon.new_game import NewGame
 from chessitize.daemon.state import State
 from chessitize.daemon.system import Calendar
 from chessitize.errors import ChessitizeError
-from chessitize.journal.events import VERSION, Event
-from chessitize.journal.record import UNKNOWN_DATE, Cause, Record
-from chessitize.journal.shots import Shot
-from chessitize.journal.store import GameStore, StoredGame, next_id
-from clock import timing
+from chessitize.journal import events
+from chessitize.journal.events import Cause, Event, Result
+from chessitize.journal.record import UNKNOWN_DATE, Record
+from chessitize.journal.store import GameStore, StoredGame, WriteUp, next_id
+from chessitize.journal.writer import Writer
 from clock.keys import Side
 
 TICK_MS = 2000
 """A power cut gives the running side back at most this long, plus the disk's delay."""
+_NO_GAME = "no game is in progress; start one with `chessitize new`"
+_REFUSALS = {
+    "start": "a game is in progress; finish it with `chessitize end RESULT`, "
+    "or with `chessitize end '*'` if it has no result",
+    "rewind": "the clocks are running; pause the game first",
+}
 
 log = logging.getLogger(__name__)
 
@@ -30,188 +37,184 @@ class Core:
         self,
         config: Config,
         calendar: Calendar,
-        journal: Callable[[str, Event], None],
+        writer: Writer,
         tell_worker: Callable[[object], None],
     ) -> None:
         self.state = State()
         self._config, self._calendar = config, calendar
-        self._journal, self._tell_worker = journal, tell_worker
+        self._writer, self._tell_worker = writer, tell_worker
+        self._changes = itertools.count()
 
     def recover(self, store: GameStore, now: int) -> None:
         """Take up the newest stored game, paused. Alone here it reads the disk: call it first."""
-        newest = _newest_begun(store)
-        self.state = State(newest.id if newest else None)
-        try:
-            if newest:
-                self._take_up(newest.id, newest.events())
-        except (ChessitizeError, OSError) as error:
-            self.note_error(f"game {self.state.game} cannot be taken up: {error}")
-        record = self.state.record
-        if record is None:
-            self._tell_worker(messages.Scout())
+        if not (newest := _newest_begun(store)):
             return
-        self._change(quiet_since=now)
-        if not record.clock.paused and not (record.end and not record.end.provisional):
-            self._emit({"kind": "pause", "at": record.last_at, "restart": True})
-        if record.end and record.boot != self._calendar.boot:
+        self._set(game=newest.id, quiet_since=now)
+        try:
+            record = newest.record()
+        except (ChessitizeError, OSError) as error:
+            return self.note_error(f"game {newest.id} cannot be taken up: {error}")
+        self._set(record=record)
+        self.unsettle(newest.id)
+        if self.state.stage != "finished" and not record.clock.paused:
+            self._emit(events.Pause(record.last_at, restart=True))
+        if record.start.boot != self._calendar.boot:
             self.dismiss()
 
-    def take_corrections(self, before: Record, events: Sequence[Event]) -> None:
-        """Another process has corrected the finished game that was `before`."""
-        if self.state.game and self.state.record is before:
-            self._take_up(self.state.game, events)
-            if self.state.dismissed:
-                self._tell_worker(messages.Scout())
-
-    def _take_up(self, game: str, events: Sequence[Event]) -> None:
-        record = Record.replay(events)
-        self._change(record=record, progress=messages.Progress())
-        if record.end:
-            self.note_unsent(game)
-        without_ticks = tuple(event for event in events if event.get("kind") != "tick")
-        self._tell_worker(messages.Follow(game, without_ticks))
+    def briefing(self) -> Iterator[object]:
+        """All that a new worker has to be told."""
+        state = self.state
+        yield from (state.plan, messages.Pose(state.posed))
+        if state.game and state.record:
+            unsaved = state.write_ups.get(state.game)
+            yield messages.Follow(state.game, state.record, unsaved.reading if unsaved else b"")
+        if not state.shown:
+            yield messages.Scout()
+        for game in state.unsettled:
+            self.unsettle(game)
 
     def start(self, new: NewGame, at: int) -> None:
-        if self.state.in_play:
-            raise ChessitizeError(
-                "a game is in progress; finish it with `chessitize end RESULT`, "
-                "or with `chessitize end '*'` if it has no result"
-            )
-        plan = self.state.plan
+        self._require("start")
+        old, game = self.state, next_id(self.state.game)
         tags = {"Date": self._calendar.date_of(at) or UNKNOWN_DATE, **self._config.event.tags()}
-        event = {
-            "version": VERSION,
-            "kind": "start",
-            "at": at,
-            "boot": self._calendar.boot,
-            "time": str(new.control),
-            "freeze": new.freeze,
-            "white_side": new.white_side.value,
-            "fen": new.fen or plan.fen,
-            "corners": new.corners or plan.corners,
-            "moved": new.moved,
-            "tags": tags | {"White": new.white or "?", "Black": new.black or "?"},
-        }
+        start = events.Start(
+            at=at,
+            boot=self._calendar.boot,
+            time=str(new.control),
+            freeze=new.freeze,
+            white_side=new.white_side,
+            fen=new.fen or old.plan.fen,
+            corners=new.corners or old.plan.corners,
+            moved=new.moved,
+            tags=tags | {"White": new.white or "?", "Black": new.black or "?"},
+        )
+        record = Record.replay([start])
+        kept = "unsettled", "write_ups", "camera", "board", "posed", "picture_trouble", "error"
+        self.state = State(game, record, quiet_since=at, **{k: getattr(old, k) for k in kept})
+        self._writer.append(game, start)
+        self.unsettle(game)
         if not new.moved:
             self.pose(None)
-        old, game = self.state, next_id(self.state.game)
-        kept = State(unsent=old.unsent, camera=old.camera, board=old.board, error=old.error)
-        self.state = replace(kept, game=game, record=Record.replay([event]), quiet_since=at)
-        self._change(posed=old.posed)
-        self._journal(game, event)
-        self._tell_worker(messages.Follow(game, (event,)))
-        if plan != messages.NextStart():
-            self._tell_worker(messages.NextStart())
+        self._tell_worker(messages.Follow(game, record))
+        self._tell_worker(messages.NextStart())
         if new.moved:
             self.press(new.white_side, at)
 
-    def plan(self, plan: messages.NextStart) -> None:
+    def plan(self, **changes: Any) -> None:
         """For the next game only, since a board does not stay put for long."""
+        if self.state.in_play:
+            raise ChessitizeError("A game is in progress. Finish it first.")
+        self.dismiss()
+        plan = replace(self.state.plan, **changes)
         if plan.fen != self.state.plan.fen:
             self.pose(None)
-        self._change(plan=plan)
+        self._set(plan=plan)
         self._tell_worker(plan)
 
     def pose(self, fen: str | None) -> None:
         if fen != self.state.posed:
-            self._change(posed=fen)
+            self._set(posed=fen)
             self._tell_worker(messages.Pose(fen))
 
-    def rewind(self, ply: int, press: int, shot: Shot, turn: bool, at: int) -> None:
-        """Keep `ply` plies: the last was made in `shot`, and the times are those after `press`."""
-        if not self._playing().clock.paused:
-            raise ChessitizeError("the clocks are running; pause the game first")
-        self._emit({"kind": "rewind", "at": at, "press": press, "ply": ply, "shot": shot})
-        if self._playing().clock.turn != turn:
-            self._time(timing.Correct(at, turn=turn))
-        self._change(quiet_since=at)
-
-    def correct(self, game: str, event: Event) -> bool:
-        """Journal a fix or an amendment. False if the worker has left that game."""
-        taken = game == self.state.game and self.state.phase != "idle"
-        if taken:
-            self._emit(event)
-        return taken
-
     def press(self, side: Side, at: int) -> None:
-        record = self.state.record
-        if record and not self.state.dismissed and (not record.end or record.end.provisional):
-            self._time(timing.Press(at, side is record.white_side))
+        if self._allows("press"):
+            self._time(events.Press(at, side is self._record.start.white_side))
 
     def pause(self, at: int) -> None:
-        if not self._playing().clock.paused:
-            self._time(timing.Pause(at))
+        if self.state.stage != "paused":
+            self._require("pause")
+            self._time(events.Pause(at))
 
     def resume(self, at: int) -> None:
-        if self._playing().clock.paused:
-            self._time(timing.Resume(at))
+        if self.state.stage != "running":
+            self._require("resume")
+            self._time(events.Resume(at))
 
-    def adjust(self, event: timing.Penalty | timing.Correct | timing.Rewind) -> None:
-        self._playing()
+    def adjust(self, event: events.Penalty | events.Correct) -> None:
+        self._require("adjust")
         self._time(event)
 
-    def end(self, result: str, cause: Cause, at: int) -> None:
-        record = self.state.record
-        if record and record.end:
-            self._end_again(record, result)
-            return
-        flag = referee.standing_flag(self._playing().clock.at(at))
-        if cause is Cause.DECLARED and flag is not None and result == referee.loss_for(flag):
-            cause = Cause.CLAIM
-        self._emit({"kind": "end", "at": at, "result": result, "cause": cause})
+    def rewind(self, event: events.Rewind) -> None:
+        self._require("rewind")
+        self._time(event)
+        turn = self._record.clock.after(0).turn == (event.ply % 2 == 0)
+        if self._record.clock.turn != turn:
+            self._time(events.Correct(event.at, turn=turn))
 
-    def _end_again(self, record: Record, result: str) -> None:
-        standing, _ = self.state.outcome
-        ended_by_itself = record.end and record.end.provisional
-        if result in (standing, record.result) or (result == "*" and ended_by_itself):
-            return
-        if standing != "*":
+    def end(self, result: Result, cause: Cause, at: int) -> None:
+        record, (standing, _) = self.state.record, self.state.outcome
+        if not (record and record.end):
+            self._require("end")
+            flag = referee.standing_flag(self._record.clock.at(at))
+            if cause is Cause.DECLARED and flag is not None and result == referee.loss_for(flag):
+                cause = Cause.CLAIM
+            self._emit(events.End(at, result, cause))
+        elif result in (standing, record.result) or (result == "*" and record.end.provisional):
+            pass
+        elif standing == "*":
+            self.change(self._game, events.Amend(result=result))
+        else:
             remedy = f"to correct it, run `chessitize games edit last --result '{result}'`"
-            raise ChessitizeError(f"game {self.state.game} has ended {standing}; {remedy}")
-        self._emit({"kind": "amend", "result": result})
-
-    def skip_upload(self, skip: bool) -> None:
-        if self.state.record and self.state.record.skip_upload != skip:
-            self._emit({"kind": "skip", "skip": skip})
-
-    def date_game(self) -> None:
-        """Give the game its date, if that has become known since it started."""
-        record = self.state.record
-        if record and (date := self._calendar.missing_date(record)):
-            self._emit({"kind": "amend", "tags": {"Date": date}})
+            raise ChessitizeError(f"game {self._game} has ended {standing}; {remedy}")
 
     def play_on(self) -> None:
-        self._change(playing_on=True)
+        self._set(playing_on=True)
 
     def dismiss(self) -> None:
-        if self.state.phase == "finished":
-            self._change(dismissed=True, board=messages.BoardNews())
+        if self._allows("dismiss"):
+            self._set(dismissed=True, board=messages.BoardNews())
             self.pose(None)
             self._tell_worker(messages.Scout())
 
+    def change(self, game: str, *changes: events.Change) -> None:
+        """The one path for whatever befalls any game besides its play."""
+        is_news = not (changes and all(isinstance(each, events.Sent) for each in changes))
+        if is_news:
+            self._writer.mark(game, unsettled=True)
+        for change in changes:
+            if game == self.state.game and self.state.record:
+                self._emit(change)
+            else:
+                self._writer.append(game, change)
+        if is_news and (changes or game not in self.state.unsettled):
+            self.unsettle(game)
+
+    def unsettle(self, game: str) -> None:
+        self._set(unsettled={**self.state.unsettled, game: next(self._changes)})
+
+    def settle(self, game: str, change: int | None) -> None:
+        """The game's files and outbox record have caught up with that change."""
+        if self.state.unsettled.get(game) == change:
+            unsettled = {k: v for k, v in self.state.unsettled.items() if k != game}
+            write_ups = {k: v for k, v in self.state.write_ups.items() if k != game}
+            self._set(unsettled=unsettled, write_ups=write_ups)
+            self._writer.mark(game, unsettled=False)
+
+    def ask_write_up(self, game: str) -> None:
+        if not (game == self.state.game and self.state.shown):  # That one comes unasked.
+            self._tell_worker(messages.Settle(game))
+
     def forget(self, game: str) -> None:
         """Let go of a finished game, or a press or a new worker would bring it back."""
-        if game in self.state.unsent:
+        if game in self.state.unsettled:
             raise ChessitizeError(f"game {game} is still being read; try again in a moment")
         if game == self.state.game and not self.state.in_play:
             self.dismiss()
-            self._change(record=None, progress=messages.Progress(), written=None)
-            self._tell_worker(messages.Forget(game))
+            self._set(record=None, progress=messages.Progress(), written=None)
 
     def advance(self, now: int) -> None:
         """Do what the passing of time calls for."""
-        record = self.state.in_play
-        if record is None:
+        if not (record := self.state.in_play):
             return
         clock = record.clock.at(now)
         if clock.flag is not None and not record.flag_noted:
-            self._emit({"kind": "flag", "at": now, "color": clock.flag, "fell_at": clock.flag_at})
-            self._change(quiet_since=now)
+            self._emit(events.Flag(now, clock.flag, clock.flag_at))
+            self._set(quiet_since=now)
         elif not clock.paused and now - record.last_at >= TICK_MS:
-            self._emit({"kind": "tick", "at": now})
+            self._emit(events.Tick(now))
         waited = now - self.state.quiet_since >= self._config.game.end_wait * 1000
-        if waited and (ruling := referee.ruling(self.state, now)):
-            self.end(*ruling, now)
+        if waited and self._allows("ruling") and (ruling := referee.ruling(self.state, now)):
+            self._emit(events.End(now, *ruling))
 
     def hear(self, news: object, now: int) -> None:
         """Take in a message from the worker."""
@@ -219,72 +222,72 @@ class Core:
             case messages.Progress(game=self.state.game):
                 self._follow_progress(news, now)
             case messages.Pictured(game=self.state.game, press=press):
-                self._change(pictured=press)
-            case messages.Written(summary=summary) if summary.id == self.state.game:
-                self._change(written=summary)
+                self._set(pictured=press)
+            case WriteUp(summary):
+                self._set(write_ups={**self.state.write_ups, summary.id: news})
+                self._set(written=summary if summary.id == self.state.game else self.state.written)
+                self.unsettle(summary.id)
             case messages.CameraNews():
-                self._change(camera=news)
+                self._set(camera=news)
             case messages.BoardNews():
-                self._change(board=news)
+                self._set(board=news)
             case messages.Frame():
-                self._change(frame=news)
+                self._set(frame=news)
             case messages.DiskNews(trouble=trouble):
-                self._change(picture_trouble=trouble)
+                self._set(picture_trouble=trouble)
             case messages.Trouble(message=message):
                 self.note_error(message)
 
     def note_error(self, message: str) -> None:
         if message != self.state.error:
             log.error("%s", message)
-        self._change(error=message)
-
-    def note_unsent(self, game: str) -> None:
-        self._change(unsent=self.state.unsent | {game})
-
-    def note_sent(self, game: str, revision: int) -> None:
-        record = self.state.record
-        if game != self.state.game or not record or record.revision == revision:
-            self._change(unsent=self.state.unsent - {game})
+        self._set(error=message)
 
     def _follow_progress(self, progress: messages.Progress, now: int) -> None:
-        before = self.state.progress
+        before, record = self.state.progress, self.state.record
         if progress.press < before.press:
             return  # A new worker is catching up with what the last one had read.
-        self._change(progress=progress)
+        self._set(progress=progress)
         if progress.ending != before.ending:
-            self._change(ending_seen_at=progress.taken_at, playing_on=False)
+            self._set(ending_seen_at=progress.taken_at, playing_on=False)
         if (progress.ending, len(progress.moves)) != (before.ending, len(before.moves)):
             # A move that was seen between presses starts the wait, as its press would have.
-            self._change(quiet_since=max(self.state.quiet_since, progress.taken_at))
-        record = self.state.record
+            self._set(quiet_since=max(self.state.quiet_since, progress.taken_at))
         current = record and record.reading_version == progress.reading_version
-        if progress.played_on and current and self.state.phase == "finished":
-            self._emit({"kind": "reopen", "at": now})
-            self._change(written=None)
+        if progress.played_on and current and self._allows("reopen"):
+            self._emit(events.Reopen(now))
 
-    def _playing(self) -> Record:
-        if self.state.in_play is None:
-            raise ChessitizeError("no game is in progress; start one with `chessitize new`")
-        return self.state.in_play
+    @property
+    def _game(self) -> str:
+        assert self.state.game
+        return self.state.game
 
-    def _time(self, event: timing.Event) -> None:
-        self._emit({"kind": event.kind, **asdict(event)})
-        self._change(quiet_since=event.at)
+    @property
+    def _record(self) -> Record:
+        assert self.state.record
+        return self.state.record
+
+    def _allows(self, step: str) -> bool:
+        return life.allows(self.state.stage, step)
+
+    def _require(self, step: str) -> None:
+        if not self._allows(step):
+            raise ChessitizeError(_REFUSALS[step] if self.state.in_play else _NO_GAME)
+
+    def _time(self, event: events.Timing) -> None:
+        self._emit(event)
+        self._set(quiet_since=event.at)
 
     def _emit(self, event: Event) -> None:
-        game, before = self.state.game, self.state.record
-        assert game
-        assert before
-        record = before.apply(event)
-        self._change(record=record)
-        self._journal(game, event)
-        if event["kind"] != "tick":
+        before = self._record
+        self._set(record=before.apply(event))
+        self._writer.append(self._game, event)
+        if self.state.shown and not isinstance(event, events.Tick):
             self._tell_worker(messages.Happened(event))
-        if record.revision != before.revision:
-            others = self.state.unsent - {game}
-            self._change(unsent=others | {game} if record.end else others)
+        if self._record.end != before.end:
+            self.unsettle(self._game)
 
-    def _change(self, **changes: Any) -> None:
+    def _set(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)
 
 

@@ -1,176 +1,150 @@
-"""The daemon's slow business, on one thread of its own: outbox, dates, the menu's memory."""
+"""The daemon's slow business, on one thread of its own: derived files, the outbox and dates."""
 
 import json
-import logging
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
+from chessitize import codec
 from chessitize.config import Config
-from chessitize.daemon import messages, system
+from chessitize.daemon import messages
 from chessitize.daemon.core import Core
 from chessitize.daemon.loop import Loop
+from chessitize.daemon.system import Calendar
 from chessitize.errors import ChessitizeError
-from chessitize.journal import files
-from chessitize.journal.events import parse_object
-from chessitize.journal.record import Record
-from chessitize.journal.store import GameStore, StoredGame, Summary
-from chessitize.journal.writer import Writer, describe
+from chessitize.journal import events, files
+from chessitize.journal.store import GameStore, StoredGame
+from chessitize.journal.writer import Writer
+from chessitize.publishing import Publisher
+from chessitize.saver import NotSaved, Saver
 from clock.view import Choices, NewerChoices
 from upload.errors import UploadError
-from upload.service import Uploads
-from upload.status import Status
 
-SETTLED_IN_A_ROW = 3
-MOST_TO_SETTLE = 50
-
-log = logging.getLogger(__name__)
+NEWEST_TO_CHECK = 50
 
 
-class Errands:
+class Housekeeping(Saver):
     def __init__(
         self,
         state: Path,
         config: Config,
+        environ: Mapping[str, str],
         core: Core,
         loop: Loop,
         writer: Writer,
-        uploads: Uploads,
         tell_worker: Callable[[object], None],
-        power_off: Callable[[], None],
     ) -> None:
+        super().__init__(loop.report)
+        self.publisher = Publisher(state, config, environ, self.change, loop.report, writer.wait)
+        self.uploads = self.publisher.uploads
         self.players: tuple[str, ...] = ()
         self._config, self._core, self._loop, self._writer = config, core, loop, writer
-        self._uploads, self._tell_worker, self._power_off = uploads, tell_worker, power_off
-        self._store = GameStore(state)
-        self._choices_path, self._may_remember = state / "choices.json", True
-        self._skipped: set[str] = set()
+        self._store, self._tell_worker = GameStore(state), tell_worker
+        self._choices_path: Path | None = state / "choices.json"
+        self._noticed: Mapping[str, int] = {}
         self._dated = False
-        self._noticed: Summary | None = None
-        self._thread = ThreadPoolExecutor(1, "errands")
 
-    def run(self, errand: Callable[..., object], *arguments: object) -> None:
-        self._thread.submit(self._guarded, partial(errand, *arguments))
-
-    def close(self) -> None:
-        self._thread.shutdown()
-
-    def _guarded(self, errand: Callable[[], object]) -> None:
-        try:
-            errand()
-            return
-        except (ChessitizeError, UploadError) as error:
-            message = str(error)
-        except OSError as error:
-            message = describe(error)
-        except Exception as error:
-            log.exception("An errand failed")
-            message = f"a fault in chessitize ({error!r}); please report it with the log"
-        self._loop.post(partial(self._core.note_error, message))
-
-    def uploads_status(self) -> Status:
-        return self._uploads.status()
-
+    @property
     def disk_trouble(self) -> str | None:
-        return self._writer.trouble or self._core.state.picture_trouble
+        return self._writer.trouble or self._core.state.picture_trouble or self.trouble
+
+    def change(self, game_id: str, *changes: events.Change) -> None:
+        """From any thread but the loop's. Returns once the journal has them."""
+        self._writer.write_waiting()
+        game = self._store.game(game_id)
+        owed = list(self.publisher.owed(game, game.check(changes)))
+        self._loop.call(lambda: self._core.change(game_id, *owed, *changes))
+        self._writer.wait()
+
+    def notice(self) -> None:
+        """On the loop: take on the games that have changed."""
+        before, self._noticed = self._noticed, self._core.state.unsettled
+        for game_id, _ in sorted(self._noticed.items() - before.items()):
+            self.put(self._settle, game_id, key=game_id)
+
+    def _settle(self, game_id: str) -> None:
+        state = self._core.state
+        settled = partial(self._core.settle, game_id, state.unsettled.get(game_id))
+        try:
+            if self._catch_up(self._store.game(game_id)):
+                self._loop.post(settled)
+        except (ChessitizeError, UploadError) as error:
+            for cause in (error, error.__cause__):
+                if isinstance(cause, NotSaved):
+                    raise cause from None
+            self._loop.post(settled)
+            raise
+
+    def _catch_up(self, game: StoredGame) -> bool:
+        """False if something must happen first, after which the game is unsettled afresh."""
+        state = self._core.state
+        self._writer.wait()
+        record = game.record()
+        if any(self.publisher.owed(game, record)):
+            self.change(game.id)
+            return False
+        if not record.end:
+            game.retract_summary()
+            if game.id != state.game:  # Its end was lost, and a later game has begun.
+                self._writer.append(game.id, events.End(record.last_at, "*", events.Cause.DECLARED))
+                self._loop.post(partial(self._core.unsettle, game.id))
+            return game.id == state.game
+        if write_up := state.write_ups.get(game.id):
+            game.write_up(write_up)
+        if not game.written(record):
+            self._loop.post(partial(self._core.ask_write_up, game.id))
+            return False
+        self.uploads.renew(game.id)
+        keep = frozenset({*self._core.state.unsettled, *self.uploads.held_ids()})
+        self._tell_worker(messages.Prune(game.id, keep))
+        return True
+
+    def find_unsettled(self) -> None:
+        """The games that a power cut caught on their way to the outbox, or damaged there."""
+        ids, outbox = self._store.ids(), self.uploads.queue.outbox
+        found = set(self._store.unsettled())
+        for game_id in {*ids[-NEWEST_TO_CHECK:], *outbox.ids("waiting"), *outbox.ids("held")}:
+            game = self._store.game(game_id)
+            with suppress(ChessitizeError, UploadError):
+                is_written = game.written_summary() and game.written_pgn()
+                if not (is_written and self.publisher.stored_entry(game_id)[0]) and game.record():
+                    found.add(game_id)
+        for game_id in found.intersection(ids):
+            self._loop.post(partial(self._core.unsettle, game_id))
+
+    def date_games(self, calendar: Calendar) -> None:
+        """Once the date is known, give it to the games played since the boot."""
+        if self._dated or not calendar.date_of(0):
+            return
+        self._loop.call(lambda: None)  # A game that has just started without it is among them.
+        self._writer.wait()
+        for game in self._store.newest_first():
+            date = None
+            with suppress(ChessitizeError):
+                date = calendar.missing_date(game.record())
+            if date:
+                self._loop.post(partial(self._core.change, game.id, events.Amend({"Date": date})))
+            elif game.id != self._core.state.game:
+                break
+        self._dated = True
+
+    def list_players(self) -> None:
+        self.players = tuple(self.uploads.players.names())
 
     def load_choices(self) -> Choices:
         """Before the loop runs. Damaged choices give way to the configuration's."""
+        assert self._choices_path
         saved = None
         try:
-            saved = Choices.from_json(parse_object(self._choices_path.read_bytes()))
+            saved = Choices.from_json(codec.parse_object(self._choices_path.read_bytes()))
         except NewerChoices as error:
             self._core.note_error(f"{self._choices_path}: {error}")
-            self._may_remember = False
+            self._choices_path = None
         except (OSError, ValueError):
             pass
         return Choices.restore(self._config.clock, saved)
 
     def remember(self, choices: Choices) -> None:
-        if self._may_remember:
-            self.run(files.replace, self._choices_path, json.dumps(choices.to_json()).encode())
-
-    def shut_down(self) -> None:
-        self.run(self._writer.wait)
-        self.run(self._power_off)
-
-    def list_players(self) -> None:
-        self.players = tuple(self._uploads.players.names())
-
-    def submit(self, written: messages.Written) -> None:
-        game = written.summary.id
-        self._uploads.submit(
-            written.upload, skip=written.skip, first=partial(self._store_first, written)
-        )
-        if written.skip:
-            self._skipped.add(game)
-        elif game in self._skipped:  # The players have changed their minds.
-            self._skipped.remove(game)
-            if not written.upload.reason_to_hold(hold_doubtful=self._config.lichess.hold_doubtful):
-                self._uploads.send(game)
-        self._loop.post(partial(self._core.note_sent, game, written.summary.revision))
-        unsent = self._core.state.unsent
-        self._tell_worker(messages.Prune(game, unsent | self._uploads.held_ids()))
-
-    def _store_first(self, written: messages.Written) -> None:
-        """Keep the outbox from getting ahead of the game's folder, as room comes back on the disk.
-
-        After a power cut, the game would be read again without its unsaved pictures, and that
-        would replace the good copy. A folder that still refuses does not stop the upload.
-        """
-        game = self._store.game(written.summary.id)
-        with suppress(ChessitizeError, OSError):
-            self._writer.retry()
-            if written.unsaved and game.folder.is_dir():
-                # As plain data, since `Account` brings the PGN library with it.
-                stored = game.load("reading.json").get("edition")
-                if not isinstance(stored, int) or stored < written.unsaved["edition"]:
-                    game.save("reading.json", written.unsaved)
-
-    def notice_corrections(self) -> None:
-        """`chessitize games edit` changes the last game's files behind the daemon's back."""
-        state = self._core.state
-        if not (state.game and state.record and state.is_written_up):
-            return
-        game = self._store.game(state.game)
-        stored = game.written_summary()
-        is_news = stored not in (state.written, self._noticed)
-        if stored and is_news and stored.revision >= state.record.revision:
-            self._writer.wait()
-            self._noticed = stored
-            self._loop.post(partial(self._core.take_corrections, state.record, game.events()))
-
-    def _earlier_games(self, current: str | None) -> Iterator[tuple[StoredGame, Record]]:
-        for game in self._store.newest_first():
-            if current and game.id < current:
-                with suppress(ChessitizeError):
-                    yield game, game.record()
-
-    def settle_earlier_games(self, current: str | None) -> None:
-        """Find the games that a power cut caught between their end and the outbox."""
-        settled = 0
-        for game, record in islice(self._earlier_games(current), MOST_TO_SETTLE):
-            done = game.summary().state == "unreadable" or (
-                game.is_written_up(record) and self._uploads.knows(game.id)
-            )
-            settled = settled + 1 if done else 0
-            if settled == SETTLED_IN_A_ROW:
-                return
-            if not done:
-                self._loop.post(partial(self._core.note_unsent, game.id))
-                self._tell_worker(messages.Settle(game.id))
-
-    def date_earlier_games(self, calendar: system.Calendar, current: str | None) -> None:
-        """Once the date is known, give it to the games played since the boot."""
-        if self._dated or not calendar.date_of(0):
-            return
-        self._writer.wait()
-        for game, record in self._earlier_games(current):
-            if not (date := calendar.missing_date(record)):
-                break
-            game.append({"kind": "amend", "tags": {"Date": date}})
-            self._tell_worker(messages.Settle(game.id))
-        self._dated = True
+        if path := self._choices_path:
+            self.put(files.replace, path, json.dumps(choices.to_json()).encode(), key=path)

@@ -1,27 +1,29 @@
 """The one thread that owns the state. Others hand it work, and it never waits for them."""
 
-import logging
 import queue
 from collections.abc import Callable
-from concurrent.futures import Future
-from typing import TypeVar
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import Any, TypeVar
 
 from chessitize.errors import ChessitizeError
+from chessitize.saver import describe
 
 CALL_SECONDS = 20
 
 _T = TypeVar("_T")
 
-log = logging.getLogger(__name__)
-
 
 class Loop:
     def __init__(self, note_error: Callable[[str], None]) -> None:
         self._note_error = note_error
+        self._stopped: Future[Any] = Future()
         self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
 
     def post(self, job: Callable[[], object]) -> None:
         self._jobs.put(job)
+
+    def report(self, error: str) -> None:
+        self.post(lambda: self._note_error(error))
 
     def call(self, job: Callable[[], _T]) -> _T:
         """From another thread: run the job after those already posted, and give its outcome."""
@@ -34,10 +36,10 @@ class Loop:
                 outcome.set_exception(error)
 
         self.post(run)
-        try:
-            return outcome.result(CALL_SECONDS)
-        except TimeoutError:
-            raise ChessitizeError("the daemon is stopping; start it again") from None
+        wait((outcome, self._stopped), CALL_SECONDS, FIRST_COMPLETED)
+        if not outcome.done():
+            raise ChessitizeError("the daemon is stopping; start it again")
+        return outcome.result()
 
     def stop(self) -> None:
         """Safe in a signal handler."""
@@ -53,14 +55,11 @@ class Loop:
             except queue.Empty:
                 continue
             if job is None:
-                return
+                return self._stopped.set_result(None)
             self._guarded(job)
 
     def _guarded(self, job: Callable[[], object]) -> None:
         try:
             job()
-        except ChessitizeError as error:
-            self._note_error(str(error))
         except Exception as error:  # One fault must not stop the players' clock.
-            log.exception("A job failed")
-            self._note_error(f"a fault in chessitize ({error!r}); please report it with the log")
+            self._note_error(describe(error))

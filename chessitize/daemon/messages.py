@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from chessitize.config import Config
-from chessitize.journal.events import Event
+from chessitize.journal.events import Event, Result
+from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot
-from chessitize.journal.store import Summary
 from clock.keys import Side
 from clock.view import Board
 from upload.game import Game
@@ -66,16 +66,16 @@ class Setup:
     pictures: Path | None = None
     avoid: frozenset[tuple[str, Shot]] = frozenset()
     """Pictures that keep killing the worker, to be taken as missed."""
-    unsaved: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """By game, the final readings that an earlier worker could not store, nor their pictures."""
 
 
 @dataclass(frozen=True)
 class Follow:
-    """This game, whose journal so far is `events`, is now the one on the board."""
+    """This game is now the one on the board."""
 
     game: str
-    events: tuple[Event, ...]
+    record: Record
+    reading: bytes = b""
+    """Its final reading, if the disk has refused that and perhaps its pictures too."""
 
 
 @dataclass(frozen=True)
@@ -109,13 +109,6 @@ class Peek:
 
 
 @dataclass(frozen=True)
-class Forget:
-    """The game is being deleted, so no later worker may be told of it."""
-
-    game: str
-
-
-@dataclass(frozen=True)
 class Settle:
     """Write up an earlier game from what is on the disk."""
 
@@ -130,7 +123,7 @@ class Prune:
     keep: frozenset[str]
 
 
-# From the worker.
+# From the worker, which also sends each finished game's `WriteUp`.
 
 
 @dataclass(frozen=True)
@@ -192,20 +185,11 @@ class Progress:
     problem: str | None = None
     ending: str | None = None
     sure: bool = False
-    result: str = "*"
+    result: Result = "*"
     """What the ending implies. It is `*` if the pieces were cleared away."""
     played_on: bool = False
     """A move has been made since the game ended."""
     live: Game | None = None
-
-
-@dataclass(frozen=True)
-class Written:
-    summary: Summary
-    upload: Game
-    skip: bool
-    unsaved: dict[str, Any] | None = None
-    """The final reading, if the disk has refused it."""
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@
 """
 
 from chessitize.daemon.state import State
-from chessitize.journal.record import Cause
+from chessitize.journal.events import Cause, Result
 from clock.timing import Clock
 
 
-def loss_for(color: bool) -> str:
+def loss_for(color: bool) -> Result:
     return "0-1" if color else "1-0"
 
 
@@ -27,7 +27,7 @@ def standing_flag(clock: Clock) -> bool | None:
     return clock.flag if clock.frozen or moves_since <= 1 else None
 
 
-def ruling(state: State, now: int) -> tuple[str, Cause] | None:
+def ruling(state: State, now: int) -> tuple[Result, Cause] | None:
     """What the result would be if nobody pressed again."""
     if state.in_play is None or state.backlog:
         return None
@@ -37,7 +37,7 @@ def ruling(state: State, now: int) -> tuple[str, Cause] | None:
     if progress.ending is None or state.playing_on:
         return on_time
     if progress.result != "*":
-        unsure = ("*", Cause.BOARD) if on_time else None
+        unsure: tuple[Result, Cause] | None = ("*", Cause.BOARD) if on_time else None
         return (progress.result, Cause.BOARD) if progress.sure else unsure
     if on_time and (clock.flag_at or 0) < state.ending_seen_at:
         return on_time

@@ -1,12 +1,14 @@
 """All that the loop knows. It is replaced whole, never changed, so any thread may look at it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
 
+from chessitize.daemon.life import Stage
 from chessitize.daemon.messages import BoardNews, CameraNews, Frame, NextStart, Progress
 from chessitize.journal.record import Record
-from chessitize.journal.store import Summary
-from clock.view import Board
+from chessitize.journal.store import Summary, WriteUp
+from clock.view import Board, Phase
+from upload.status import Status
 
 
 @dataclass(frozen=True)
@@ -19,8 +21,10 @@ class State:
     progress: Progress = field(default_factory=Progress)
     pictured: int = -1
     written: Summary | None = None
-    unsent: frozenset[str] = frozenset()
-    """Finished games that have not reached the outbox yet."""
+    unsettled: Mapping[str, int] = field(default_factory=dict)
+    """Games whose files or outbox record are behind, each with the number of its latest change."""
+    write_ups: Mapping[str, WriteUp] = field(default_factory=dict, repr=False)
+    """Those of them that the worker has written up."""
     quiet_since: int = 0
     ending_seen_at: int = 0
     playing_on: bool = False
@@ -35,12 +39,22 @@ class State:
     error: str | None = None
 
     @property
-    def phase(self) -> Literal["idle", "running", "paused", "finished"]:
+    def stage(self) -> Stage:
         if self.record is None or self.dismissed:
             return "idle"
         if self.record.end:
-            return "finished"
+            return "over" if self.record.end.provisional else "finished"
         return "paused" if self.record.clock.paused else "running"
+
+    @property
+    def phase(self) -> Phase:
+        """The stage, as the players see it."""
+        return "finished" if (stage := self.stage) == "over" else stage
+
+    @property
+    def shown(self) -> Record | None:
+        """The game on the displays, which the worker follows."""
+        return None if self.dismissed else self.record
 
     @property
     def in_play(self) -> Record | None:
@@ -51,16 +65,18 @@ class State:
         return max(0, self.record.presses - self.progress.press) if self.record else 0
 
     @property
-    def is_written_up(self) -> bool:
-        return bool(self.record and self.written and self.written.revision == self.record.revision)
-
-    @property
     def outcome(self) -> tuple[str, str]:
         """The result and the reason, which the final reading may still change."""
-        if self.written and self.is_written_up:
+        if self.written and self.record and self.written.pgn_version == self.record.pgn_version:
             return self.written.result, self.written.reason
         return (self.record.result if self.record else "*"), ""
 
     @property
     def board_state(self) -> Board:
         return "no camera" if self.camera.trouble and self.camera.name else self.board.state
+
+    def games_pending(self, uploads: Status) -> int:
+        """In the outbox, or on the way there."""
+        counted = {game["id"] for game in uploads["games"] if game["state"] == "waiting"}
+        in_play = {self.game} if self.in_play else set()
+        return uploads["pending"] + len(self.unsettled.keys() - counted - in_play)

@@ -8,14 +8,12 @@ import sys
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from chessitize.daemon import messages
 from chessitize.daemon.messages import Channel
-from chessitize.journal.events import Event
 from chessitize.journal.shots import Shot
 
 WORKER = (sys.executable, "-P", "-m", "chessitize.daemon.worker")
@@ -28,18 +26,18 @@ _QUIET = {"OPENCV_LOG_LEVEL": "ERROR"}  # Or each try at an absent webcam adds t
 
 
 class Supervisor:
+    """`post` runs a job on the loop, where `briefing` cannot cross with what is sent from there."""
+
     def __init__(
-        self, setup: messages.Setup, hear: Callable[[object], None], command: Sequence[str] = WORKER
+        self,
+        setup: messages.Setup,
+        hear: Callable[[object], None],
+        post: Callable[[Callable[[], None]], None],
+        briefing: Callable[[], Iterable[object]],
+        command: Sequence[str] = WORKER,
     ) -> None:
         self._setup, self._hear, self._command = setup, hear, command
-        self._lock = threading.Lock()
-        self._journals: dict[str, list[Event]] = {}
-        """The current game, last, after any that the worker has not yet written up."""
-        self._unsettled: set[str] = set()
-        self._unsaved: dict[str, dict[str, Any]] = {}
-        """The readings of games that are written up, but so far in the worker's memory alone."""
-        self._scouting = False
-        self._standing: dict[type, object] = {}
+        self._post, self._briefing = post, briefing
         self._outgoing: queue.SimpleQueue[object] = queue.SimpleQueue()
         self._deaths: Counter[tuple[str, Shot] | None] = Counter()
         self._process: subprocess.Popen[bytes] | None = None
@@ -60,33 +58,8 @@ class Supervisor:
         self._thread.join(5)
 
     def send(self, message: object) -> None:
-        """Never blocks, and what matters outlives the worker."""
-        with self._lock:
-            match message:
-                case messages.Follow(game, events):
-                    self._journals[game], self._scouting = list(events), False
-                case messages.Happened(event):
-                    next(reversed(self._journals.values())).append(event)
-                case messages.Scout():
-                    self._scouting = True
-                case messages.NextStart() | messages.Pose():
-                    self._standing[type(message)] = message
-                case messages.Settle(game):
-                    self._unsettled.add(game)
-                case messages.Forget(game):
-                    self._journals.pop(game, None)
-                    self._unsaved.pop(game, None)
-            self._outgoing.put(message)
-
-    def _briefing(self) -> list[object]:
-        avoid = {key for key, n in self._deaths.items() if key and n >= DEATHS_TO_AVOID_A_PICTURE}
-        return [
-            replace(self._setup, avoid=frozenset(avoid), unsaved=dict(self._unsaved)),
-            *self._standing.values(),
-            *(messages.Follow(game, tuple(events)) for game, events in self._journals.items()),
-            *([messages.Scout()] if self._scouting else []),
-            *map(messages.Settle, sorted(self._unsettled)),
-        ]
+        """Never blocks. What a worker misses, the next one has from its briefing."""
+        self._outgoing.put(message)
 
     def _run(self) -> None:
         pause = 0.0
@@ -121,21 +94,26 @@ class Supervisor:
         return process.wait()
 
     def _start_sending(self, channel: Channel) -> "queue.SimpleQueue[object]":
-        with self._lock:
-            self._outgoing = outgoing = queue.SimpleQueue[object]()
+        outgoing = queue.SimpleQueue[object]()
+        avoid = {key for key, n in self._deaths.items() if key and n >= DEATHS_TO_AVOID_A_PICTURE}
+        outgoing.put(replace(self._setup, avoid=frozenset(avoid)))
+
+        def brief() -> None:
             for message in self._briefing():
                 outgoing.put(message)
+            self._outgoing = outgoing
 
         def send_all() -> None:
             with suppress(OSError):
                 for message in iter(outgoing.get, None):
                     channel.send(message)
 
+        self._post(brief)
         threading.Thread(target=send_all, name="to worker", daemon=True).start()
         return outgoing
 
     def _listen(self, channel: Channel, connection: socket.socket) -> None:
-        picture, waiting = None, set[str]()
+        picture = None
         connection.settimeout(STARTING_SECONDS)
         with suppress(EOFError):
             while not self._closing.is_set():
@@ -144,28 +122,6 @@ class Supervisor:
                         connection.settimeout(SILENT_SECONDS)
                     case messages.Working(working_on):
                         picture = working_on
-                    case messages.Written() as written:
-                        self._note_written(written.summary.id, written.unsaved)
-                        self._hear(written)
-                        waiting |= {written.summary.id} if written.unsaved else set()
-                    case messages.DiskNews(trouble=None) as news:
-                        while waiting:
-                            self._note_written(waiting.pop(), None)
-                        self._hear(news)
                     case news:
                         self._hear(news)
         self._deaths[picture] += 1
-
-    def _note_written(self, written: str, unsaved: dict[str, Any] | None) -> None:
-        """Games are written up in order, so this one and all before it are done with once saved."""
-        with self._lock:
-            if unsaved:
-                self._unsaved[written] = unsaved
-                return
-            self._unsaved.pop(written, None)
-            self._unsettled.discard(written)
-            games = list(self._journals)
-            if written in games:
-                for game in games[: min(games.index(written) + 1, len(games) - 1)]:
-                    if game not in self._unsaved:
-                        del self._journals[game]

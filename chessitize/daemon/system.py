@@ -1,6 +1,5 @@
 """The machine around the daemon: time, systemd, temperature and power."""
 
-import fcntl
 import os
 import shutil
 import socket
@@ -9,10 +8,8 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
 
 from chessitize.errors import ChessitizeError
-from chessitize.journal import files
 from chessitize.journal.record import UNKNOWN_DATE, Record
 
 

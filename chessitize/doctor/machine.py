@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from chessitize.changes import Changes
 from chessitize.config import Config
 from chessitize.daemon import system
 from chessitize.doctor.finding import Finding, Verdict
 from upload.errors import UploadError
 from upload.routing import NO_TOKEN
-from upload.service import Uploads
 
 _FEWEST_MEGABYTES = 200
 _HOTTEST = 80
@@ -52,7 +52,7 @@ def check_power(sensors: Path = Path("/sys/class/hwmon")) -> Iterator[Finding]:
 
 
 def check_tokens(state: Path, config: Config) -> Iterator[Finding]:
-    uploads = Uploads(state, config)
+    uploads = Changes(state, config).uploads
     try:
         with suppress(UploadError):  # check_tokens reports it
             uploads.players.roster()

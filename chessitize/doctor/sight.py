@@ -57,8 +57,7 @@ def check_speed() -> Finding:
     """Reads the start of the demo game from rendered pictures, counting CPU time."""
     camera, reader, costs = RenderedCamera(), GameReader(), []
     for press in range(_TIMED_PLIES + 1):
-        camera.stage(press, None)
-        picture = camera.capture()
+        picture = camera.picture(press)
         started = time.process_time()
         reader.add(picture)
         costs.append(1000 * (time.process_time() - started))

@@ -27,7 +27,9 @@ class Publication:
             case Skip(skip):
                 return replace(self, skipped=skip)
             case Send():
-                kept = {to: s for to, s in self.sent.items() if s.link and not to.startswith(IMPORT)}
+                kept = {
+                    to: s for to, s in self.sent.items() if s.link and not to.startswith(IMPORT)
+                }
                 return Publication(self.queued, requests=self.requests + 1, sent=kept)
             case Private(player):
                 return replace(self, private=player)

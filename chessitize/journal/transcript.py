@@ -10,7 +10,7 @@ import chess
 from chessitize import codec
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import DERIVED_VERSION, StoredGame
-from tracker.reading import Ply, Reading
+from tracker.reading import Ply, Reading, Sequel
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Transcript:
         return json.dumps({"version": DERIVED_VERSION, **content}).encode()
 
     def _is_sound(self) -> bool:
-        for part in (self.reading, *self.reading.sequels):
+        for part in (Sequel(self.reading.fen, self.reading.plies), *self.reading.sequels):
             board, picture = chess.Board(part.fen), 0
             for ply in part.plies:
                 moves = (ply.move, *(move for move, _ in ply.alternatives))

@@ -60,7 +60,11 @@ def _outcome(record: Record, reading: Reading) -> tuple[str, str]:
     if cause is Cause.BOARD:
         return "*", ""  # The final pass took back the ending.
     winner = _WINNERS.get(result) if cause in (Cause.TIME, Cause.RESIGNATION) else None
-    if winner is not None and reading.complete and reading.board().has_insufficient_material(winner):
+    if (
+        winner is not None
+        and reading.complete
+        and reading.board().has_insufficient_material(winner)
+    ):
         return "1/2-1/2", cause.value
     return result, _REASONS.get(cause, cause.value)
 

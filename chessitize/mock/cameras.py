@@ -1,5 +1,6 @@
 """The mock cameras, which show a position for each press."""
 
+import time
 from abc import ABC, abstractmethod
 from functools import lru_cache
 from pathlib import Path
@@ -7,25 +8,63 @@ from pathlib import Path
 import chess
 import numpy as np
 
+from chessitize.daemon import messages
+from chessitize.journal.events import End, Press
 from chessitize.mock.demo_game import MOVES
 from vision.cameras.camera import CameraError
 from vision.pictures import PictureError, list_pictures, load_picture
 
+FRAME_SECONDS = 1 / 30
+_REMEMBERED = 5000
 
-class StagedCamera(ABC):
-    """What it shows depends on the press alone, so it is never late for one."""
+
+class MockCamera(ABC):
+    """It stands in for the players too, so it listens to the game to know what is on the board.
+
+    Scripts press faster than people can move, so it keeps the frame of each press until asked.
+    """
 
     name: str
-    press = 0
-    fen: str | None = None
-    posed: str | None = None
-    """A position to show whatever the press, if the camera can."""
+    exposed_ns = 0
+    _game: str | None = None
+    _planned: str | None = None
+    _posed: str | None = None
 
-    def stage(self, press: int, fen: str | None) -> None:
-        self.press, self.fen = press, fen
+    def __init__(self) -> None:
+        self._now: tuple[int, str | None] = 0, None
+        """How many presses there have been, and the start position."""
+        self._past: dict[int, tuple[int, str | None]] = {}
+
+    def hear(self, message: object) -> None:
+        match message:
+            case messages.Follow(game, record):
+                stamps = (record.start.at - 1, *(each.at for each in record.pressed))
+                self._past |= {at: (n, record.fen) for n, at in enumerate(stamps)}
+                self._past = dict(list(self._past.items())[-_REMEMBERED:])
+                self._game, self._now = game, (record.presses, record.fen)
+            case messages.Happened(Press(at) | End(at) as event):
+                self._now = self._now[0] + isinstance(event, Press), self._now[1]
+                self._past[at] = self._now
+            case messages.Scout():
+                self._game = None
+            case messages.NextStart(fen):
+                self._planned = fen
+            case messages.Pose(fen):
+                self._posed = fen
+
+    def capture(self, after_ns: int | None = None) -> np.ndarray:
+        past = self._past.get(after_ns // 1_000_000) if after_ns and not self._is_live() else None
+        self.exposed_ns = after_ns if after_ns and past else time.monotonic_ns()
+        shown = past or (self._now if self._game else (0, self._planned))
+        time.sleep(max(0, FRAME_SECONDS - (time.monotonic_ns() - self.exposed_ns) / 1e9))
+        return self.picture(*shown)
 
     @abstractmethod
-    def capture(self, after_ns: int | None = None) -> np.ndarray: ...
+    def picture(self, press: int, fen: str | None = None) -> np.ndarray: ...
+
+    def _is_live(self) -> bool:
+        """Whether somebody else decides what is on the board."""
+        return bool(self._posed)
 
     def settle(self) -> None:  # noqa: B027
         """There is no exposure to hold."""
@@ -33,17 +72,20 @@ class StagedCamera(ABC):
     unlock = close = settle
 
 
-class FolderCamera(StagedCamera):
+class FolderCamera(MockCamera):
     """Shows picture n from press n on, and the last picture once they run out."""
 
     def __init__(self, folder: Path) -> None:
-        self.name = f"pictures in {folder}"
-        self._folder = folder
+        super().__init__()
+        self.name, self._folder = f"pictures in {folder}", folder
 
-    def capture(self, after_ns: int | None = None) -> np.ndarray:
+    def _is_live(self) -> bool:
+        return len(list(self._folder.glob("[!.]*"))) == 1
+
+    def picture(self, press: int, fen: str | None = None) -> np.ndarray:
         try:
             paths = _listed(self._folder, self._folder.stat().st_mtime_ns)
-            path = paths[min(self.press, len(paths) - 1)]
+            path = paths[min(press, len(paths) - 1)]
             return _loaded(path, path.stat().st_mtime_ns)
         except (PictureError, OSError) as error:
             raise CameraError(str(error)) from error
@@ -59,7 +101,7 @@ def _loaded(path: Path, changed_at: int) -> np.ndarray:
     return load_picture(path)
 
 
-class RenderedCamera(StagedCamera):
+class RenderedCamera(MockCamera):
     """Draws the demo game, a ply for each press. Any other start position stands still."""
 
     name = "rendered board"
@@ -67,6 +109,7 @@ class RenderedCamera(StagedCamera):
     def __init__(self) -> None:
         from chessitize.mock.simulator.scene import Scene
 
+        super().__init__()
         scene = Scene.demo()
         self._render = lru_cache(maxsize=1)(lambda fen: scene.render(chess.Board(fen)))
         board = chess.Board()
@@ -75,8 +118,6 @@ class RenderedCamera(StagedCamera):
             board.push_san(move)
             self._positions.append(board.fen())
 
-    def capture(self, after_ns: int | None = None) -> np.ndarray:
-        if self.posed:
-            return self._render(self.posed)
-        standard = self.fen in (None, chess.STARTING_FEN)
-        return self._render(self._positions[min(self.press, len(MOVES))] if standard else self.fen)
+    def picture(self, press: int, fen: str | None = None) -> np.ndarray:
+        demo = fen in (None, chess.STARTING_FEN) and self._positions[min(press, len(MOVES))]
+        return self._render(self._posed or demo or fen)

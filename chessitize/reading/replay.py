@@ -18,7 +18,9 @@ MakeReader = Callable[[chess.Board, list[list[float]] | None], GameReader]
 
 class Replay:
     def __init__(self, record: Record, make_reader: MakeReader = GameReader) -> None:
-        self.reader = make_reader(chess.Board(record.fen or chess.STARTING_FEN), record.start.corners)
+        self.reader = make_reader(
+            chess.Board(record.fen or chess.STARTING_FEN), record.start.corners
+        )
         self.shots: list[Shot] = []
         self._fixes = 0
 

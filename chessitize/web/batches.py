@@ -7,10 +7,11 @@ import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, Required, TypedDict
 
+from chessitize import codec
 from chessitize.daemon.page.site import Site
-from chessitize.errors import ChessitizeError, UsageError
+from chessitize.errors import ChessitizeError, DamagedGame, UsageError
 from chessitize.web import helper, stored
 from vision.video.suffixes import VIDEO_SUFFIXES
 
@@ -25,6 +26,44 @@ PICTURE_SUFFIXES = (".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".heic", 
 _ID = re.compile(r"[0-9]{10}-[0-9a-f]{6}")
 
 
+class _File(TypedDict):
+    name: str
+    size: int
+    stored: str
+
+
+class _Odds(TypedDict):
+    uci: str
+    confidence: float
+
+
+class _Move(TypedDict):
+    uci: str
+    confidence: float
+    alternatives: list[_Odds]
+
+
+class _Game(TypedDict):
+    moves: list[_Move]
+    result: str
+    problem: str | None
+    pgn: str
+
+
+class _About(TypedDict, total=False):
+    files: Required[list[_File]]
+    video: Required[bool]
+    order: list[int]
+    fen: str | None
+    fixes: list[tuple[int, str]]
+    tags: dict[str, str]
+    result: str
+    game: _Game
+    later: list[str]
+    pictures: list[str]
+    notes: list[str]
+
+
 class Batch:
     """`batch.json` holds the files' names and order, the corrections and the latest reading."""
 
@@ -33,7 +72,14 @@ class Batch:
         self.files, self.previews = folder / "files", folder / "previews"
 
     def load(self) -> dict[str, Any]:
-        return stored.load(self.folder / "batch.json")
+        """Raises DamagedGame."""
+        about = codec.load(self.folder / "batch.json")
+        try:
+            codec.from_data(_About, about)
+        except ValueError as error:
+            remedy = f"Delete it and add the files again; they are in {self.files}."
+            raise DamagedGame(f"Upload {self.id} is damaged ({error}). {remedy}") from None
+        return about
 
     def update(self, **changes: Any) -> None:
         stored.update(self.folder / "batch.json", **changes)
@@ -73,7 +119,7 @@ class Batches:
 
     def find(self, batch_id: str) -> Batch:
         batch = Batch(self._folder / batch_id)
-        if not (_ID.fullmatch(batch_id) and batch.load().get("files")):
+        if not (_ID.fullmatch(batch_id) and (batch.folder / "batch.json").exists()):
             raise ChessitizeError("Those photos are no longer here. Add them again.")
         return batch
 

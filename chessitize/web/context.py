@@ -4,6 +4,7 @@ import time
 from functools import partial
 from typing import Any
 
+from chessitize.changes import Changes
 from chessitize.daemon.client import request
 from chessitize.daemon.page.site import Site
 from chessitize.errors import ChessitizeError
@@ -12,7 +13,6 @@ from chessitize.web.batches import Batches
 from chessitize.web.feed import Feed
 from chessitize.web.phones import Phones
 from chessitize.web.signin import SignIns
-from upload.queue import Queue
 
 _PATIENCE_SECONDS = 120
 
@@ -22,18 +22,14 @@ class Context:
         self.site = site
         self.visited = time.monotonic()
         self.store = GameStore(site.state)
-        self.queue = Queue(site.state, site.config, site.environ)
+        self.queue = Changes(site.state, site.config, site.environ).uploads.queue
         self.phones = Phones(site.state)
         self.batches = Batches(site)
         self.sign_ins = SignIns(site.config.lichess.url)
         self.feed = Feed(partial(self.ask, "live"))
 
-    def command(self, name: str, /, **arguments: Any) -> dict[str, Any]:
+    def ask(self, name: str, /, **arguments: Any) -> dict[str, Any]:
         """One of the daemon's commands."""
         if not self.site.has_clock:
             raise ChessitizeError("This page has no clock. `chessitize run` starts one.")
         return request(name, self.site.state, _PATIENCE_SECONDS, **arguments)
-
-    def ask(self, what: str, /, **arguments: Any) -> dict[str, Any]:
-        """One of the requests in `host/desk.py`."""
-        return self.command("page", **{"ask": what, "with": arguments})

@@ -5,6 +5,7 @@ import secrets
 import threading
 from pathlib import Path
 
+from chessitize import codec
 from chessitize.web import stored
 
 MOST_PHONES = 200
@@ -19,7 +20,7 @@ class Phones:
 
     @property
     def spectators(self) -> bool:
-        return stored.load(self._path).get("spectators") is True
+        return codec.load(self._path).get("spectators") is True
 
     def allow_spectators(self, allowed: bool) -> None:
         with self._lock:
@@ -43,7 +44,7 @@ class Phones:
             stored.update(self._path, phones=[d for d in self._digests() if d == _digest(key)])
 
     def _digests(self) -> list[str]:
-        digests = stored.load(self._path).get("phones")
+        digests = codec.load(self._path).get("phones")
         return digests if isinstance(digests, list) else []
 
 

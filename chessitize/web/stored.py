@@ -4,20 +4,13 @@ import json
 from pathlib import Path
 from typing import Any
 
-from chessitize.journal import events, files
+from chessitize import codec
+from chessitize.journal import files
 
 VERSION = 1
 
 
-def load(path: Path) -> dict[str, Any]:
-    """Nothing if the file is missing or damaged. Raises NewerFormat."""
-    try:
-        content = events.parse_object(path.read_bytes()) or {}
-    except FileNotFoundError:
-        return {}
-    events.refuse_newer(path, content, VERSION)
-    return content
-
-
 def update(path: Path, **changes: Any) -> None:
-    files.replace(path, json.dumps(load(path) | changes | {"version": VERSION}).encode())
+    files.replace(
+        path, json.dumps(codec.load(path, VERSION) | changes | {"version": VERSION}).encode()
+    )

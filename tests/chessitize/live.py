@@ -34,7 +34,7 @@ def toy_daemon(state, pictures, lichess=None, *, environ=(), calendar=None, **se
 
 def status_when(daemon, **wanted):
     def look():
-        status = daemon.desk.status()
+        status = daemon.ask("status")
         return all(status[key] == value for key, value in wanted.items()) and status
 
     return wait_for(look)
@@ -42,7 +42,7 @@ def status_when(daemon, **wanted):
 
 def press_on(daemon, count):
     for _ in range(count):
-        daemon.desk.press(daemon.desk.status()["turn"])
+        daemon.ask("press", color=daemon.ask("status")["turn"])
 
 
 def read_moves(status):

@@ -1,6 +1,7 @@
 """The daemon's parts joined by hand, with no threads and a clock that moves only when told."""
 
 import io
+import time
 from dataclasses import replace
 
 import chess
@@ -9,12 +10,13 @@ import chess.pgn
 from chessitize.config import Config
 from chessitize.daemon import messages
 from chessitize.daemon.core import Core
+from chessitize.daemon.housekeeping import Housekeeping
 from chessitize.daemon.new_game import parse_new_game
 from chessitize.daemon.system import Calendar
 from chessitize.daemon.worker.photographer import Photographer
 from chessitize.daemon.worker.reading_thread import ReadingThread
-from chessitize.journal.record import Cause
-from chessitize.journal.store import GameStore
+from chessitize.journal.events import Cause
+from chessitize.journal.store import GameStore, WriteUp
 from chessitize.journal.writer import Writer
 from tests.chessitize import toy
 from vision.cameras.camera import CameraError
@@ -39,6 +41,7 @@ class TableCamera:
         self.frame, self.coming, self.calls = frame, [], []
 
     def capture(self, after_ns=None):
+        self.exposed_ns = time.monotonic_ns()
         if self.frame is None:
             raise CameraError("the cable is loose")
         return self.coming.pop(0) if self.coming else self.frame
@@ -48,6 +51,18 @@ class TableCamera:
 
     def unlock(self):
         self.calls.append("unlock")
+
+
+class AtOnce:
+    """A loop that runs each job as it comes."""
+
+    def __init__(self, report):
+        self.report = report
+
+    def call(self, job):
+        return job()
+
+    post = call
 
 
 class Rig:
@@ -64,12 +79,25 @@ class Rig:
         self.photographer = Photographer(
             setup, self.camera, self.reading_thread, self.news.append, lambda: self.now
         )
-        self.writer = Writer(self.store)
+        loop = AtOnce(lambda error: self.core.note_error(error))
+        self.writer = Writer(self.store, loop.report)
         self.calendar = calendar or Calendar()
         self.calendar.boot = boot
-        self.core = Core(config, self.calendar, self.writer.append, self.photographer.post)
+        self.core = Core(config, self.calendar, self.writer, self._tell_worker)
+        self.housekeeping = Housekeeping(
+            folder, config, {}, self.core, loop, self.writer, self._tell_worker
+        )
+        self._is_briefed = False
         self.core.recover(self.store, self.now)
+        self._is_briefed = True
+        for message in self.core.briefing():
+            self._tell_worker(message)
+        self.housekeeping.find_unsettled()
         self.settle()
+
+    def _tell_worker(self, message):
+        if self._is_briefed:
+            self.photographer.post(message)
 
     @property
     def state(self):
@@ -93,19 +121,28 @@ class Rig:
 
     def settle(self):
         """Let every part do all that it has to."""
-        self.writer.write_waiting()
-        while self.worker_runs:
-            while not self.photographer.inbox.empty():
+        before = None
+        while self.state is not before:
+            before = self.state
+            self.writer.write_waiting()
+            self.housekeeping.notice()
+            self.housekeeping.write_waiting()
+            while self.worker_runs and not self.photographer.inbox.empty():
                 self.photographer.step()
-            while self.reading_thread.step(0):
+            while self.worker_runs and self.reading_thread.step(0):
                 pass
-            if not self.news:
-                break
             while self.news:
                 news = self.news.pop(0)
                 self.core.hear(news, self.now)
-                self.written += [news] if isinstance(news, messages.Written) else []
-            self.writer.write_waiting()
+                self.written += [news] if isinstance(news, WriteUp) else []
+
+    def change(self, *changes, game=None):
+        self.housekeeping.change(game or self.state.game, *changes)
+        self.settle()
+
+    @property
+    def entry(self):
+        return self.housekeeping.uploads.queue.outbox.get(self.state.game)
 
     def wait(self, seconds, step=0.5):
         goal = self.now + round(seconds * 1000)

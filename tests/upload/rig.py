@@ -1,5 +1,6 @@
 """A clock's outbox and sender, joined to the stand-in, on a time that the test moves."""
 
+import copy
 import random
 import time
 from dataclasses import replace
@@ -9,6 +10,7 @@ import chess.pgn
 
 from chessitize.config import Config
 from upload.game import Game
+from upload.outbox import Entry
 from upload.players import Link
 from upload.queue import Queue
 from upload.sender import Sender
@@ -26,12 +28,37 @@ class Time:
         return self.now
 
 
+class Journal:
+    """The games and the decisions on them. It outlives a restart."""
+
+    def __init__(self):
+        self.entries = {}
+
+    def put(self, game):
+        self.entries.setdefault(game.id, Entry(game)).game = game
+
+    def read(self, game_id):
+        return copy.deepcopy(self.entries.get(game_id))
+
+    def note(self, game_id, destination, delivery):
+        if delivery.link:
+            self.entries[game_id].deliveries[destination] = copy.copy(delivery)
+
+    def skip(self, game_id):
+        self.entries[game_id].skipped = True
+
+    def send(self, game_id):
+        entry = self.entries[game_id]
+        entry.skipped, entry.requests = False, entry.requests + 1
+        entry.deliveries = {k: v for k, v in entry.deliveries.items() if "import" not in k}
+
+
 class Rig:
     def __init__(self, folder, lichess, time, token, seed=0, **sections):
         self.folder, self.lichess, self.time = folder, lichess, time
         self.environ = {"LICHESS_TOKEN": token} if token else {}
         self.settings = Config(lichess=LichessSettings(lichess.url, timeout=120))
-        self.rng = random.Random(seed)
+        self.rng, self.journal = random.Random(seed), Journal()
         self.restart(**sections)
 
     def restart(self, **sections):
@@ -40,7 +67,17 @@ class Rig:
             section = replace(getattr(self.settings, name), **keys)
             self.settings = replace(self.settings, **{name: section})
         self.queue = Queue(self.folder, self.settings, self.environ)
-        self.sender = Sender(self.queue, self.time, self.rng)
+        self.sender = Sender(self.queue, self.journal, self.time, self.rng)
+
+    def submit(self, game, *, skip=False):
+        self.journal.put(game)
+        if skip:
+            self.journal.skip(game.id)
+        self.queue.renew(game.id, self.journal)
+
+    def send(self, game_id):
+        self.journal.send(game_id)
+        self.queue.renew(game_id, self.journal)
 
     def link(self, name, account=None):
         account = account or name.lower()
@@ -54,7 +91,7 @@ class Rig:
                 pass
 
     def play(self, *args, **kwargs):
-        self.queue.submit(make_game(*args, **kwargs))
+        self.submit(make_game(*args, **kwargs))
         self.run()
 
     def entry(self, game_id="1"):

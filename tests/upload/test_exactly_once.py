@@ -85,7 +85,7 @@ def test_200_games_arrive_once_at_each_destination(rig, lichess, monkeypatch):
         try:
             waiting = len(rig.queue.outbox.ids("waiting"))
             if unsubmitted and waiting < 10:
-                rig.queue.submit(unsubmitted[0])  # After a kill, the daemon submits it again.
+                rig.submit(unsubmitted[0])  # After a kill, the daemon submits it again.
                 unsubmitted.pop(0)
             elif not waiting:
                 break
@@ -114,14 +114,17 @@ def _essence(pgn):
 
 
 SENDER = """
-import sys, time
+import os, sys, time
 from pathlib import Path
 from chessitize.config import Config
+from tests.upload.rig import Journal, make_game
 from upload.service import Uploads
 from upload.settings import LichessSettings, StudySettings
 
 settings = Config(lichess=LichessSettings(sys.argv[2], timeout=300), study=StudySettings(True))
-Uploads(Path(sys.argv[1]), settings).start()
+journal = Journal()
+journal.put(make_game())
+Uploads(Path(sys.argv[1]), settings, journal, os.environ).start()
 time.sleep(300)
 """
 
@@ -131,10 +134,12 @@ time.sleep(300)
 )
 def test_a_real_kill_just_after_lichess_has_acted(rig, lichess, requests, path):
     rig.restart(study={"enabled": True})
-    rig.queue.submit(make_game())
+    rig.submit(make_game())
     lichess.faults.extend([None] * (requests - 1) + [Fault.LATE_REPLY])
     command = [sys.executable, "-c", SENDER, rig.folder, lichess.url]
-    with subprocess.Popen(command, env=os.environ | rig.environ) as process:
+    with subprocess.Popen(
+        command, env=os.environ | rig.environ, cwd=Path(__file__).parents[2]
+    ) as process:
         try:
             wait_for(lambda: len(lichess.requests) == requests)
         finally:
@@ -176,7 +181,7 @@ def test_30_clocks_feed_one_round_under_one_rate_limit(tmp_path, lichess, time, 
         assert seen == score[: len(seen)] and len(seen) >= 20, "spectators are kept up to date"
 
     for board, clock in enumerate(clocks):
-        clock.queue.submit(game(board, 40, "1/2-1/2"))
+        clock.submit(game(board, 40, "1/2-1/2"))
     for _ in range(60):
         time.now += 10
         for clock in clocks:

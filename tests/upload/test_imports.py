@@ -7,7 +7,7 @@ from upload import pgntext
 
 def test_a_game_is_imported_with_one_request_and_its_clock_times(rig, lichess):
     game = make_game(GameId="1")
-    rig.queue.submit(game)
+    rig.submit(game)
     rig.run(60)
     assert lichess.requests == [("POST", "/api/import")]
     assert [(each.user, each.pgn) for each in lichess.imports] == [("owner", game.pgn)]
@@ -73,7 +73,7 @@ def test_a_corrected_game_is_imported_again_only_on_request(rig, lichess):
     rig.run(60)
     assert len(lichess.imports) == 1
     for _ in range(2):
-        rig.queue.send("1")
+        rig.send("1")
         rig.run()
         assert len(lichess.imports) == 2
         assert rig.entry().links() == {"import": lichess.imports[1].url}

@@ -23,7 +23,7 @@ def test_a_flawed_game_is_held_until_released(rig, lichess, flaw, reason):
     status = rig.status()
     assert (status["pending"], status["held"], lichess.requests) == (0, 1, [])
     assert reason in status["games"][0]["note"]
-    rig.queue.send("1")
+    rig.send("1")
     rig.run()
     assert (len(lichess.imports), len(rig.chapters()), rig.status()["held"]) == (1, 1, 0)
 
@@ -57,7 +57,7 @@ def test_nothing_of_an_unpublished_player_leaves(rig, lichess):
     rig.queue.players.add("bob ", publish=False)
     rig.run(10, live=make_game(result="*"))
     rig.play()
-    rig.queue.send("1")
+    rig.send("1")
     rig.run(10)
     assert (lichess.requests, rig.entry().state, rig.status()["pending"]) == ([], "private", 0)
 
@@ -73,11 +73,11 @@ def test_choosing_privacy_stops_a_game_that_is_waiting(rig, lichess):
 
 
 def test_a_skipped_game_stays_until_it_is_asked_for(rig, lichess):
-    rig.queue.submit(make_game(), skip=True)
+    rig.submit(make_game(), skip=True)
     rig.play(result="0-1")
     assert (lichess.requests, rig.entry().state) == ([], "skipped")
-    rig.queue.send("1")
-    rig.queue.submit(make_game(result="0-1"), skip=True)
+    rig.send("1")
+    rig.submit(make_game(result="0-1"), skip=True)
     rig.run()
     assert len(lichess.imports) == 1
 

@@ -96,7 +96,7 @@ def test_a_game_that_always_fails_blocks_no_other(rig, lichess, monkeypatch, sta
     rig.play("1", names=("Poison", "Bob"))
     rig.run(100)
     for game_id in "23":
-        rig.queue.submit(make_game(game_id))
+        rig.submit(make_game(game_id))
     rig.run(5)
     assert [rig.entry(n).state for n in "123"] == ["waiting", "sent", "sent"]
     assert f"HTTP {status}" in rig.status()["problems"][0]

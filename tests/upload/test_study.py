@@ -13,7 +13,7 @@ def _study_only(rig):
 
 
 def test_the_study_is_private_and_keeps_times_and_comments(rig, lichess):
-    rig.queue.submit(Game("1", make_game().pgn.replace("2. Qh5", "{ Or e6. } 2. Qh5")))
+    rig.submit(Game("1", make_game().pgn.replace("2. Qh5", "{ Or e6. } 2. Qh5")))
     rig.run()
     (study,), (chapter,) = lichess.studies.by_id.values(), rig.chapters()
     assert (study.name, study.visibility) == ("Club", "private")

@@ -14,6 +14,8 @@ class Camera(Protocol):
     """A source of pictures, used by one thread at a time."""
 
     name: str
+    exposed_ns: int
+    """The last picture was exposed no later than this `time.monotonic_ns()`."""
 
     def capture(self, after_ns: int | None = None) -> "np.ndarray":
         """A BGR picture exposed after that `time.monotonic_ns()`, by default now."""

@@ -75,7 +75,7 @@ class ReopeningCamera:
     """Opens the device when first needed, and again after any failure."""
 
     def __init__(self, open_device: Callable[[], Device], timeout: float) -> None:
-        self.name = "not opened yet"
+        self.name, self.exposed_ns = "not opened yet", 0
         self._open_device = open_device
         self._timeout = timeout
         self._held: Controls = {}
@@ -90,7 +90,9 @@ class ReopeningCamera:
     def capture(self, after_ns: int | None = None) -> np.ndarray:
         instant = time.monotonic_ns() if after_ns is None else after_ns
         time.sleep(max(0, instant - time.monotonic_ns()) / 1e9)
-        return self._persist(lambda device: device.capture(instant), self._timeout)
+        picture = self._persist(lambda device: device.capture(instant), self._timeout)
+        self.exposed_ns = time.monotonic_ns()
+        return picture
 
     def settle(self) -> None:
         self._held = {}

@@ -1,18 +1,22 @@
-"""Correcting, sending and deleting games. `review` loads chess, so listing does not import it."""
+"""Correcting, sending and deleting games."""
 
 import argparse
+import io
 import re
 import sys
 import time
 from contextlib import suppress
 
+from chessitize.changes import Changes
 from chessitize.commands.games import index
 from chessitize.commands.games.showing import find, pgn_of, write_out
 from chessitize.config import load_config, state_dir
 from chessitize.daemon.client import NoDaemon, request
 from chessitize.errors import ChessitizeError, UsageError
+from chessitize.journal.events import Amend, Change, Fix, Reread, Send, Skip
 from chessitize.journal.store import StoredGame
 from upload import pgntext
+from upload.errors import DamagedFile
 from upload.outbox import Entry
 from upload.players import clean_name
 from upload.service import Uploads
@@ -21,34 +25,25 @@ _DAEMON_WAIT = 10.0  # Seconds for which `send` watches a daemon at work, to pri
 
 
 def edit(args: argparse.Namespace) -> None:
-    from chessitize.journal import review
-
     names = {"White": args.white, "Black": args.black}
     tags = {tag: clean_name(name) for tag, name in names.items() if name is not None}
     if not (tags or args.result or args.move):
         raise UsageError("say what to change, with --white, --black, --result or --move")
-    game, uploads = find(args.id), _uploads()
+    game = find(args.id)
+    changes: list[Change] = [Amend(tags, args.result)] if tags or args.result else []
     if args.move:
-        review.correct_move(game, *_parse_move(" ".join(args.move), pgn_of(game)))
-    if tags or args.result:
-        review.correct_details(game, tags, args.result)
-    _pass_on(game, uploads)
+        changes.insert(0, _parse_fix(" ".join(args.move), pgn_of(_with_pictures(game))))
+    _correct(game, *changes)
 
 
 def reread(args: argparse.Namespace) -> None:
-    from chessitize.journal import review
-
-    game, uploads = find(args.id), _uploads()
-    review.reread(game)
-    _pass_on(game, uploads)
+    _correct(_with_pictures(find(args.id)), Reread())
 
 
 def send(args: argparse.Namespace) -> None:
-    from chessitize.journal import review
-
-    game, uploads = find(args.id), _uploads()
-    uploads.queue.submit(review.upload_of(game))
-    entry = uploads.queue.send(game.id)
+    game = find(args.id)
+    uploads = _change(game, Send())
+    entry = _deliver(game, uploads)
     if entry.state == "private":
         raise ChessitizeError(f"game {game.id} is not sent: {entry.note}")
     if entry.state == "kept":
@@ -56,7 +51,6 @@ def send(args: argparse.Namespace) -> None:
             f"game {game.id} has nowhere to go: set `import_games = true` under [lichess], "
             "or enable [study] or [broadcast]"
         )
-    entry = _deliver(game, uploads)
     for destination, link in entry.links().items():
         print(f"{destination}: {link}")
     if entry.state != "sent":
@@ -64,44 +58,46 @@ def send(args: argparse.Namespace) -> None:
 
 
 def skip(args: argparse.Namespace) -> None:
-    from chessitize.journal import review
-
-    game, uploads = find(args.id), _uploads()
-    if not uploads.knows(game.id):
-        uploads.queue.submit(review.upload_of(game), skip=True)
-    entry = uploads.queue.skip(game.id)
+    game = find(args.id)
+    uploads = _change(game, Skip(True))
     print(f"No more of game {game.id} is sent until `chessitize games send {game.id}`.")
-    _warn_of_copies(entry)
+    _warn_of_copies(game, uploads)
 
 
 def delete(args: argparse.Namespace) -> None:
-    game, uploads = find(args.id), _uploads()
+    game, uploads = find(args.id), Changes(state_dir(), load_config()).uploads
     with suppress(NoDaemon):
         request("forget", game=game.id)
-    # Stopped first, so that the game cannot go out once it is gone.
-    can_stop = uploads.knows(game.id) and game.summary().state != "in progress"
-    entry = uploads.queue.skip(game.id) if can_stop else None
-    game.delete()
+    game.delete()  # Nothing is sent without a look at the journal.
     index.discard(state_dir())
-    uploads.queue.forget(game.id)
     print(f"Deleted game {game.id}.")
-    if entry:
-        _warn_of_copies(entry)
+    _warn_of_copies(game, uploads)
+    uploads.queue.forget(game.id)
 
 
-def _uploads() -> Uploads:
-    return Uploads(state_dir(), load_config())
+def _change(game: StoredGame, *events: Change) -> Uploads:
+    changes = Changes(state_dir(), load_config())
+    changes.change(game.id, *events)
+    if not changes.settle(game):
+        raise ChessitizeError(f"game {game.id} is changed, but still being read; look again later")
+    return changes.uploads
 
 
-def _pass_on(game: StoredGame, uploads: Uploads) -> None:
-    """Print the changed game, and let the outbox bring its destinations up to date."""
-    from chessitize.journal import review
-
-    changed = review.upload_of(game)
-    uploads.queue.submit(changed, skip=game.record().skip_upload)
-    write_out(changed.pgn.rstrip("\n") + "\n")
+def _correct(game: StoredGame, *events: Change) -> None:
+    game.check([Reread()])  # A paused game's moves are fixed on the page.
+    uploads = _change(game, *events)
+    write_out(pgn_of(game).rstrip("\n") + "\n")
     entry = _deliver(game, uploads)
     print(f"Upload: {entry.state}. {_note(entry, uploads)}".strip(), file=sys.stderr)
+
+
+def _with_pictures(game: StoredGame) -> StoredGame:
+    if not game.has_pictures:
+        raise ChessitizeError(
+            f"game {game.id} has no pictures left to read; edit a copy of {game.pgn_path}, "
+            "and raise [storage] pictures_mb to keep pictures for longer"
+        )
+    return game
 
 
 def _deliver(game: StoredGame, uploads: Uploads) -> Entry:
@@ -124,16 +120,29 @@ def _note(entry: Entry, uploads: Uploads) -> str:
     return " ".join(uploads.refresh()["problems"])
 
 
-def _warn_of_copies(entry: Entry) -> None:
-    for link in entry.links().values():
-        print(f"It stays at {link} until it is deleted there.", file=sys.stderr)
+def _warn_of_copies(game: StoredGame, uploads: Uploads) -> None:
+    with suppress(DamagedFile):
+        entry = uploads.queue.outbox.get(game.id)
+        for link in entry.links().values() if entry else ():
+            print(f"It stays at {link} until it is deleted there.", file=sys.stderr)
 
 
-def _parse_move(text: str, pgn: str) -> tuple[int, str]:
-    """The ply, counted from the game's start position, and the move."""
+def _parse_fix(text: str, pgn: str) -> Fix:
+    """From a numbered move in SAN or UCI."""
+    import chess.pgn  # Slow to load.
+
     found = re.fullmatch(r"\s*([0-9]{1,4})\s*(\.\s*\.\.\.|\.\.\.?|…|\.)?\s*([A-Za-z0]\S*)\s*", text)
     if not found:
         raise UsageError(f"{text!r} is not one numbered move; give one like 12.Nf3 or 12...Nf6")
-    is_black = found[2] not in (None, ".")
-    ply = 2 * (int(found[1]) - 1) + is_black
-    return ply - pgntext.first_ply(pgn), found[3]
+    ply = 2 * (int(found[1]) - 1) + (found[2] not in (None, ".")) - pgntext.first_ply(pgn)
+    game = chess.pgn.read_game(io.StringIO(pgn)) or chess.pgn.Game()
+    nodes = [game, *game.mainline()]
+    if not 0 <= ply < len(nodes):
+        raise UsageError(f"the game has {len(nodes) - 1} plies; choose one of them")
+    board = nodes[ply].board()
+    for parse in (board.parse_uci, board.parse_san):
+        with suppress(ValueError):
+            if move := parse(found[3]):
+                return Fix(ply, move.uci())
+    legal = ", ".join(map(board.san, board.legal_moves))
+    raise UsageError(f"{found[3]!r} is not a legal move there; choose from {legal}")

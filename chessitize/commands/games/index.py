@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from chessitize.journal import events, files
+from chessitize.codec import parse_object
+from chessitize.journal import files
 from upload.files import is_settled
 
 VERSION = 1
@@ -46,9 +47,9 @@ class Index:
     def _load(self) -> dict[str, Any]:
         with suppress(OSError):
             first, _, body = self._path.read_bytes().partition(b"\n")
-            head = events.parse_object(first) or {}
+            head = parse_object(first) or {}
             if head == {"version": VERSION, "crc": zlib.crc32(body)}:
-                return events.parse_object(body) or {}
+                return parse_object(body) or {}
             self._may_save = head.get("version", VERSION) == VERSION
         return {}
 

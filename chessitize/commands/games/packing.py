@@ -7,17 +7,15 @@ import json
 import platform
 import re
 import sys
-import tempfile
 import zipfile
 from pathlib import Path
 
 from chessitize.commands.games.showing import find, pgn_of, write_out
 from chessitize.config import load_config, state_dir
 from chessitize.errors import ChessitizeError, UsageError
+from chessitize.journal.events import Queued, Skip, encode
 from chessitize.journal.store import GameStore, StoredGame
 from upload import pgntext
-from upload.game import Game
-from upload.outbox import Entry, Outbox
 
 BUNDLE_VERSION = 1
 _ENDED = ("finished", "unread")
@@ -52,13 +50,15 @@ def bundle(args: argparse.Namespace) -> None:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for path in sorted(game.folder.rglob("*")):
-            if path.is_file() and not path.is_symlink() and not path.name.startswith("."):
-                kind = zipfile.ZIP_STORED if path.suffix == ".jpg" else None
-                archive.write(path, path.relative_to(game.folder.parents[1]), kind)
+            name = str(path.relative_to(game.folder.parents[1]))
+            if path == game.journal:  # So that whoever replays it does not upload the game.
+                skip = (f"\n{json.dumps(encode(event))}" for event in (Queued(), Skip(True)))
+                archive.writestr(name, path.read_bytes() + "".join(skip).encode() + b"\n")
+            elif path.is_file() and not path.is_symlink() and not path.name.startswith("."):
+                archive.write(path, name, zipfile.ZIP_STORED if path.suffix == ".jpg" else None)
         archive.writestr("about.json", json.dumps(_about(game), indent=1))
-        _add_skipped_record(archive, game.id)
     _write_new(args.output or Path(), f"chessitize-{game.id}.zip", packed.getvalue())
-    if any(game.pictures.glob("*.jpg")):
+    if game.has_pictures:
         print("It holds the players' names and the camera's pictures.", file=sys.stderr)
     else:
         print("The game's pictures are gone, so it cannot be read again.", file=sys.stderr)
@@ -137,15 +137,6 @@ def _write_new(output: Path, name: str, content: bytes) -> None:
         path.unlink()
         raise
     print(path)
-
-
-def _add_skipped_record(archive: zipfile.ZipFile, game_id: str) -> None:
-    """So that whoever replays the bundle does not upload the game with their own token."""
-    with tempfile.TemporaryDirectory() as folder:
-        entry = Entry(Game(game_id, ""), "skipped", "From a bundle.", skipped=True, folder="done")
-        Outbox(Path(folder)).put(entry)
-        for path in Path(folder).rglob("*.json"):
-            archive.write(path, path.relative_to(folder))
 
 
 def _about(game: StoredGame) -> dict[str, object]:

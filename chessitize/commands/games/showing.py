@@ -25,9 +25,9 @@ def find(text: str) -> StoredGame:
 def pgn_of(game: StoredGame) -> str:
     if game.written_summary() and (pgn := game.written_pgn()):
         return pgn
-    from chessitize.journal import review  # Slow to load.
+    from chessitize.journal.write_up import from_disk  # Slow to load.
 
-    return review.pgn_of(game)
+    return from_disk(game, game.record()).pgn
 
 
 def write_out(text: str) -> None:
@@ -102,7 +102,7 @@ def _all_details(*, unsent_only: bool) -> list[dict[str, Any]]:
 
 def _details(summary: Summary, outbox: Outbox, likely: Folder = "waiting") -> dict[str, Any]:
     details = vars(summary) | {"upload": _upload(summary.id, outbox, likely)}
-    del details["revision"]
+    del details["pgn_version"]
     return details
 
 

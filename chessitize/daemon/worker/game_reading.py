@@ -3,21 +3,23 @@
 import traceback
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from typing import cast
 
 import chess
 import numpy as np
 
 from chessitize.daemon import messages
 from chessitize.daemon.worker.move_list import MoveList
-from chessitize.journal import review
 from chessitize.journal.album import Album
+from chessitize.journal.events import Result
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import StoredGame
-from chessitize.journal.transcript import Transcript, is_sure_of_ending
+from chessitize.journal.transcript import Transcript
+from chessitize.journal.write_up import write_up
 from chessitize.reading import reader
 from chessitize.reading.replay import MakeReader, Replay
-from tracker.reading import Reading
+from tracker.reading import SURE_ENDING, Reading
 
 MAX_FAULTS = 3
 
@@ -44,7 +46,7 @@ class GameReading:
         self.avoid: set[Shot] = set()
         self.taken_at = 0
         self.written: int | None = None
-        """The revision of the record that was last written up."""
+        """The `pgn_version` of the record that was last written up."""
         self.final: Transcript | None = None
         self.replay: Replay | None = None
         self._readers, self._send = readers, send
@@ -80,11 +82,11 @@ class GameReading:
             self._fault(f"picture {shot.name}", error)
         self._send(messages.Working(None))
 
-    def update(self, record: Record) -> None:
+    def update(self, record: Record, afresh: bool) -> None:
         """Take in corrections, which may come while the game goes on."""
         before, self.record = self.record, record
-        if record.undone != before.undone:
-            self.replay = None
+        if afresh:
+            self.replay, self._faults = None, 0
         elif record.fixes != before.fixes and self.replay:
             try:
                 self._latest = self.replay.transcript(record, final=False)
@@ -115,7 +117,8 @@ class GameReading:
         played_on = self._has_played_on()
         transcript = self.final if self.final and self.concluded and not played_on else self._latest
         reading, unread = transcript.reading, self.unread
-        broadcast = live and not self.record.end and not self.record.skip_upload
+        known = self.record.publication
+        broadcast = live and not (self.record.end or known.skipped or known.private)
         self._listed.update(transcript)
         return messages.Progress(
             game=self.game.id,
@@ -128,16 +131,11 @@ class GameReading:
             confidence=reading.confidence,
             problem=reading.problem,
             ending=reading.ending and reading.ending.value,
-            sure=is_sure_of_ending(reading),
-            result=reading.result,
+            sure=reading.ending_confidence >= SURE_ENDING,
+            result=cast(Result, reading.result),
             played_on=played_on,
-            live=self.written_up(transcript).upload if broadcast else None,
+            live=write_up(self.game.id, self.record, transcript).upload if broadcast else None,
         )
-
-    def written_up(self, transcript: Transcript) -> messages.Written:
-        summary = transcript.summary(self.game.id, self.record)
-        upload = review.as_upload(summary, transcript.pgn(self.game.id, self.record))
-        return messages.Written(summary, upload, self.record.skip_upload)
 
     def _last_press(self) -> int:
         return self.shots[-1].press if self.shots else 0
@@ -149,4 +147,4 @@ class GameReading:
             return False
         plies = latest.reading.plies
         longer = len(plies) > len(self.final.reading.plies)
-        return longer and latest.shots[plies[-1].picture].press > end.clock.presses
+        return longer and latest.shots[plies[-1].picture].press > self.record.presses_in_game

@@ -4,6 +4,7 @@ A look is held for a moment before the reader judges it. Usually a press follows
 needless. When none does, as after a mate, the frame is safe however soon the pieces are swept.
 """
 
+import math
 import queue
 import time
 from collections import deque
@@ -15,12 +16,11 @@ import numpy as np
 from chessitize.daemon import messages
 from chessitize.daemon.system import now_ms
 from chessitize.daemon.worker.reading_thread import ReadingThread
+from chessitize.journal import events
 from chessitize.journal.album import Album
-from chessitize.journal.events import Event
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot, playing_order
 from chessitize.journal.store import GameStore
-from chessitize.mock.cameras import StagedCamera
 from vision.cameras.camera import Camera, CameraError
 from vision.cameras.reopening import ReopeningCamera
 from vision.motion import difference, thumbnail
@@ -48,20 +48,13 @@ class Photographer:
         send: Callable[[object], None],
         now: Callable[[], int] = now_ms,
     ) -> None:
-        self.inbox: queue.SimpleQueue[object] = queue.SimpleQueue()
-        self._camera, self._reading_thread, self._send, self._now = (
-            camera,
-            reading_thread,
-            send,
-            now,
-        )
+        self.inbox: queue.Queue[tuple[object, int]] = queue.Queue()
+        """Each message with the `time.monotonic_ns()` at which it came."""
+        self._camera, self._reader, self._send, self._now = camera, reading_thread, send, now
         self._store = GameStore(setup.state)
         self._interval = setup.config.game.look_interval
-        self._staged = camera if isinstance(camera, StagedCamera) else None
         self._game, self._album = "", Album(setup.state)
         self._record: Record | None = None
-        self._on_the_board: tuple[str, bool] | None = None
-        """By the newest message, handled or not: the game, and whether it has had a press."""
         self._stale: set[Shot] = set()
         self._held: deque[tuple[np.ndarray, int]] = deque()
         self._last_frame: np.ndarray | None = None
@@ -82,55 +75,37 @@ class Photographer:
         """
         lost = self._failing is not None and self._failing[1] - self._failing[0] >= LOST_CAMERA_MS
         stuck = isinstance(self._camera, ReopeningCamera) and self._camera.is_stuck
-        may_help = self._camera_has_worked or (stuck and not self._reading_thread.waiting)
-        return lost and may_help and not self._reading_thread.saver.trouble
+        may_help = self._camera_has_worked or (stuck and not self._reader.waiting)
+        return lost and may_help and not self._reader.saver.trouble
 
     def post(self, message: object) -> None:
-        """From any one thread."""
-        match message:
-            case messages.Follow(game, _):
-                self._on_the_board = game, False
-            case messages.Happened({"kind": "press"}) if self._on_the_board:
-                self._on_the_board = self._on_the_board[0], True
-            case messages.Scout():
-                self._on_the_board = "", False
-        self.inbox.put(message)
-
-    def _is_too_late_for(self, press: int) -> bool:
-        """Whether the board has gone on to another game, or from the start position."""
-        game, pressed = self._on_the_board or (self._game, False)
-        return not self._is_never_late and (game != self._game or (pressed and press == 0))
+        self.inbox.put((message, time.monotonic_ns()))
 
     def step(self) -> None:
         try:
-            message = self.inbox.get(timeout=self._interval)
+            message, posted_ns = self.inbox.get(timeout=self._interval)
         except queue.Empty:
-            self.look()
-        else:
-            self.handle(message)
-
-    def handle(self, message: object) -> None:
+            return self.look()
         match message:
-            case messages.Follow(game, events):
-                self._follow(game, Record.replay(events), moved=bool(events[0].get("moved")))
+            case messages.Follow():
+                self._follow(message, posted_ns)
             case messages.Happened(event) if self._record:
                 self._happen(self._record.apply(event), event)
             case messages.Scout():
                 self._record = self._last_offered = None
-                self._reading_thread.post(self._reading_thread.leave)
+                self._reader.post(self._reader.leave)
                 self.look()
             case messages.NextStart():
-                self._reading_thread.plan, self._last_offered = message, None
-            case messages.Pose(fen) if self._staged:
-                self._staged.posed = fen
+                self._reader.plan, self._last_offered = message, None
+            case messages.Pose():
                 self._look_if_due()
             case messages.Peek():
                 self._look_if_due()
                 self._peek()
             case messages.Settle(game):
-                self._reading_thread.post(self._reading_thread.settle, game)
+                self._reader.post(self._reader.settle, game)
             case messages.Prune(before, keep):
-                self._reading_thread.post(self._reading_thread.prune, before, keep)
+                self._reader.post(self._reader.prune, before, keep)
 
     def _look_if_due(self) -> None:
         """A stream of messages from the page must not keep the looks from being taken."""
@@ -139,13 +114,9 @@ class Photographer:
 
     def _peek(self) -> None:
         if self._record and self._record.end:  # No looks are being taken.
-            self._capture(self._record.presses)
+            self._capture()
         frame = self._last_frame
-        self._send(messages.Frame() if frame is None else self._reading_thread.frame(frame))
-
-    @property
-    def _is_never_late(self) -> bool:
-        return bool(self._staged and not self._staged.posed)
+        self._send(messages.Frame() if frame is None else self._reader.frame(frame))
 
     def look(self) -> None:
         self._looked_at = self._now()
@@ -153,16 +124,16 @@ class Photographer:
             self._release_look()
         if self._record and self._record.end:
             if self._failing:  # Or its trouble would be shown until the next game.
-                self._capture(self._record.presses)
+                self._capture()
             return
-        before, frame = self._last_frame, self._capture(self._record.presses if self._record else 0)
-        corners, waiting = self._reading_thread.corners, self._reading_thread.waiting
+        before, frame = self._last_frame, self._capture()
+        corners, waiting = self._reader.corners, self._reader.waiting
         if frame is None or not differ(self._last_offered, frame, corners):
             return
         still = not differ(before, frame, corners)
         overdue = self._now() - self._scouted_at >= RESTLESS_SCOUT_MS
         if not self._record and (still or overdue) and not waiting:
-            self._reading_thread.post(self._reading_thread.scout, frame)
+            self._reader.post(self._reader.scout, frame)
             self._last_offered, self._scouted_at = frame, self._now()
         elif self._record and (still or not waiting):
             self._held.append((frame, self._now()))
@@ -170,97 +141,98 @@ class Photographer:
 
     def _release_look(self) -> None:
         look = self._held.popleft()
-        if self._reading_thread.waiting < MAX_WAITING_LOOKS:  # Frames are big.
-            self._reading_thread.post(self._reading_thread.look, *look)
+        if self._reader.waiting < MAX_WAITING_LOOKS:  # Frames are big.
+            self._reader.post(self._reader.look, *look)
 
-    def _follow(self, game_id: str, record: Record, *, moved: bool) -> None:
-        game = self._store.game(game_id)
-        self._game, self._record, self._album = game_id, record, Album(game.pictures)
+    def _follow(self, follow: messages.Follow, posted_ns: int) -> None:
+        game, record, reader = self._store.game(follow.game), follow.record, self._reader
+        self._game, self._record, self._album = game.id, record, Album(game.pictures)
         self._held.clear()
         taken = self._album.shots()
         # A picture can reach the disk ahead of a press that a power cut then loses.
         self._stale = {shot for shot in taken if shot.press > record.presses}
-        ready, self._reading_thread.ready_picture = self._reading_thread.ready_picture, None
-        moved |= not record.presses and Shot(0) not in taken and self._is_too_late_for(0)
-        if moved and ready is not None and not self._is_never_late:
-            self._put(Shot(0), ready)
-            taken.add(Shot(0))
-        for press in self._still_to_be_had(record, written=game.written_summary() is not None):
-            if Shot(press) not in taken and not (moved and press == 0 and not self._is_never_late):
-                self._shoot(press, self._now())
-        self._send(messages.Pictured(game_id, record.presses))
+        ready, reader.ready_picture = reader.ready_picture, None
+        is_read = record.end and (follow.reading or game.written_pgn())
+        for press in range(record.presses, record.presses_in_game if is_read else -1, -1):
+            # The board has moved on since any press but the last, and since the end.
+            is_past = press < record.presses + (record.start.moved and not press) or bool(
+                record.end
+            )
+            at = record.pressed[press - 1].at if press else record.start.at - 1
+            if Shot(press) not in taken and not self._shoot(press, at, posted_ns * is_past):
+                break
+        if ready is not None and not record.presses and Shot(0) not in self._album.shots():
+            reader.save(self._album, Shot(0), ready)
+        self._send(messages.Pictured(game.id, record.presses))
         shots = playing_order(taken, record.presses)
         in_game = [shot for shot in shots if shot.press <= record.presses_in_game]
-        self._reading_thread.post(self._reading_thread.follow, game, record, self._album, in_game)
+        reader.post(reader.follow, follow, self._album, in_game)
         for shot in shots[len(in_game) :]:
-            self._reading_thread.post(self._reading_thread.take, record, shot, 0)
+            reader.post(reader.take, record, shot, 0)
         if not record.end:
             with suppress(CameraError):  # The next capture will tell.
                 self._camera.settle()
-        elif not self._news:
-            self._capture(record.presses)
+        if not self._news:
+            self._capture()
 
-    def _still_to_be_had(self, record: Record, *, written: bool) -> range:
-        """The presses whose pictures can be taken late. A real board shows only the last."""
-        if self._is_never_late:
-            return range(record.presses_in_game + 1 if written else 0, record.presses + 1)
-        return range(record.presses, record.presses + (not record.end))
-
-    def _happen(self, record: Record, event: Event) -> None:
-        self._record = record
-        if event["kind"] == "press":
-            self._shoot(record.presses, event["at"])
+    def _happen(self, record: Record, event: events.Event) -> None:
+        self._record, reader = record, self._reader
+        if isinstance(event, events.Press):
+            self._shoot(record.presses, event.at)
             self._send(messages.Pictured(self._game, record.presses))
-            self._reading_thread.post(
-                self._reading_thread.take, record, Shot(record.presses), event["at"]
-            )
-            return
-        if event["kind"] == "end":
-            picture, _ = self._clear_frame(record.presses, event["at"])
+            return reader.post(reader.take, record, Shot(record.presses), event.at)
+        if isinstance(event, events.End):
+            picture, _ = self._clear_frame(event.at)
             while self._held:
                 self._release_look()
             if picture is not None:
-                self._reading_thread.post(self._reading_thread.keep, picture, self._now())
+                reader.post(reader.keep, picture, self._now())
             self._camera.unlock()
-        self._reading_thread.post(self._reading_thread.update, record)
+        reader.post(reader.update, record, isinstance(event, events.Rewind | events.Reread))
 
-    def _shoot(self, press: int, at: int) -> None:
+    def _shoot(self, press: int, at: int, before_ns: int = 0) -> bool:
         for shot in [shot for shot in self._stale if shot.press == press]:
             self._stale.remove(shot)
             with suppress(OSError):
                 self._album.discard(shot)
-        picture, clear = self._clear_frame(press, at)
+        picture, clear = self._clear_frame(at, before_ns, is_start=not press)
         while self._held and not clear:
             self._release_look()
         self._held.clear()
         if picture is not None:
-            self._put(Shot(press), picture)
+            self._reader.save(self._album, Shot(press), picture)
             self._last_offered = picture
+        return picture is not None
 
-    def _put(self, shot: Shot, picture: np.ndarray) -> None:
-        self._album.put(shot, picture)
-        self._reading_thread.saver.attempt(self._album, self._album.save)
-
-    def _clear_frame(self, press: int, at: int) -> tuple[np.ndarray | None, bool]:
+    def _clear_frame(
+        self, at: int, before_ns: int = 0, *, is_start: bool = False
+    ) -> tuple[np.ndarray | None, bool]:
         """The first frame after `at` with no hand in it or, if none comes soon, the very first."""
-        first = frame = self._capture(press, at * 1_000_000)
-        if self._is_too_late_for(press):
+        # A stamp from before a reboot may lie in the future.
+        first = frame = self._capture(min(at * 1_000_000, time.monotonic_ns()))
+        if first is None or self._camera.exposed_ns >= (before_ns or self._moved_on(is_start)):
             return None, False
         deadline = time.monotonic() + HAND_WAIT_SECONDS
         while frame is not None:
-            if self._staged or press == 0 or self._reading_thread.is_clear(frame):
+            if is_start or before_ns or self._reader.is_clear(frame):
                 return frame, True
+            frame = self._capture() if self.inbox.empty() else None
             if not self.inbox.empty() or time.monotonic() > deadline:
                 break
-            frame = self._capture(press)
         return first, False
 
-    def _capture(self, press: int, after_ns: int | None = None) -> np.ndarray | None:
-        if self._staged:
-            self._staged.stage(press, (self._record or self._reading_thread.plan).fen)
+    def _moved_on(self, from_start: bool) -> float:
+        """When the board went on to another game, or from the start position."""
+        for message, posted_ns in self.inbox.queue.copy():
+            pressed = isinstance(getattr(message, "event", None), events.Press)
+            if isinstance(message, messages.Follow | messages.Scout) or (pressed and from_start):
+                return posted_ns
+        return math.inf
+
+    def _capture(self, after_ns: int | None = None) -> np.ndarray | None:
         try:
             self._last_frame, trouble = self._camera.capture(after_ns), None
-            self._camera_has_worked, self._failing = not self._staged, None
+            self._camera_has_worked, self._failing = True, None
         except CameraError as error:
             self._last_frame, trouble = None, str(error)
             self._failing = self._failing[0] if self._failing else self._now(), self._now()

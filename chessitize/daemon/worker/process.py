@@ -53,9 +53,9 @@ def main(readers: Readers | None = None, camera: Camera | None = None) -> None:
         setup = channel.receive()
         assert isinstance(setup, messages.Setup)
         reading_thread = ReadingThread(setup, channel.send, readers or Readers())
-        photographer = Photographer(
-            setup, camera or choose_camera(setup), reading_thread, channel.send
-        )
+        listeners: list[Callable[[object], None]] = []
+        camera = camera or choose_camera(setup, listeners.append)
+        photographer = Photographer(setup, camera, reading_thread, channel.send)
         camera_limit = CAMERA_HANG_SECONDS + 6 * setup.config.camera.timeout
         threads = (
             _Thread(photographer.step, camera_limit),
@@ -72,5 +72,7 @@ def main(readers: Readers | None = None, camera: Camera | None = None) -> None:
 
         _Thread(beat, READER_HANG_SECONDS)
         while True:
-            photographer.post(channel.receive())
+            message = channel.receive()
+            for hear in (*listeners, photographer.post):
+                hear(message)
     os._exit(0)  # At once: a new daemon may already want the camera.

@@ -3,30 +3,27 @@
 import queue
 import threading
 import time
-import traceback
 from collections import deque
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from functools import partial
 from typing import cast
 
 import chess
 import numpy as np
 
+from chessitize import codec
 from chessitize.daemon import messages
 from chessitize.daemon.worker.game_reading import GameReading, Readers
-from chessitize.daemon.worker.saver import Saver
 from chessitize.daemon.worker.viewfinder import frame_of
-from chessitize.errors import ChessitizeError
-from chessitize.journal import review
 from chessitize.journal.album import Album
 from chessitize.journal.pruning import Pruner
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot, playing_order
-from chessitize.journal.store import GameStore, StoredGame
+from chessitize.journal.store import GameStore
 from chessitize.journal.transcript import Transcript
-from chessitize.journal.writer import describe
+from chessitize.journal.write_up import stored_transcript, write_up
 from chessitize.reading.reader import BoardError
+from chessitize.saver import Saver, describe
 from clock.keys import Side
 from clock.view import Board
 from vision.locating import describe_misplaced
@@ -35,6 +32,7 @@ REPORT_SECONDS = 0.25
 LIVE_SECONDS, SHORT_GAME = 2.0, 40
 """Past so many pictures, the whole PGN is made for a broadcast no oftener than it is pushed."""
 MAX_LOOKS_A_MOVE = 40
+FINALS_KEPT = 8
 
 
 def side_of_white(corners: np.ndarray) -> Side | None:
@@ -47,12 +45,12 @@ def side_of_white(corners: np.ndarray) -> Side | None:
 
 
 class ReadingThread:
-    """Only `post`, `is_clear`, `frame` and properties are for other threads. The rest are tasks."""
+    """Only `post`, `save`, `is_clear`, `frame` and properties are for other threads."""
 
     def __init__(
         self, setup: messages.Setup, send: Callable[[object], None], readers: Readers
     ) -> None:
-        self.saver = Saver(send)
+        self.saver = Saver(lambda error: send(messages.Trouble(error)))
         self.ready_picture: np.ndarray | None = None
         self.corners: np.ndarray | None = None
         self.plan = messages.NextStart()
@@ -63,7 +61,9 @@ class ReadingThread:
         self._chores: deque[Callable[[], object]] = deque()
         self._reader_lock = threading.Lock()
         self._reading: GameReading | None = None
-        self._board = messages.BoardNews()
+        self._finals: deque[tuple[str, Transcript]] = deque(maxlen=FINALS_KEPT)
+        """The disk may have refused these games' pictures."""
+        self._board, self._disk = messages.BoardNews(), messages.DiskNews(None)
         self._news_since: float | None = None
         self._owes_live, self._live_at = False, -LIVE_SECONDS
 
@@ -73,6 +73,11 @@ class ReadingThread:
     @property
     def waiting(self) -> int:
         return self._tasks.qsize() + self._reader_lock.locked()
+
+    def save(self, album: Album, shot: Shot, picture: np.ndarray) -> None:
+        album.put(shot, picture)
+        self.saver.put(album.save, key=album)
+        self.saver.write_waiting()
 
     def is_clear(self, picture: np.ndarray) -> bool:
         """Whether no hand is over the board. A busy reader is not waited for."""
@@ -98,7 +103,9 @@ class ReadingThread:
         if self._reading and not self._reading.unread and self._reading.record.end:
             self._attempt(partial(self._write_up, self._reading))
         self._attempt(self._report)
-        self.saver.retry()
+        if (disk := messages.DiskNews(self.saver.write_waiting())) != self._disk:
+            self._disk = disk
+            self._send(disk)
         return task is not None
 
     def _next_task(self, patience: float) -> Callable[[], object] | None:
@@ -112,13 +119,8 @@ class ReadingThread:
             task()
         except ConnectionError:
             raise
-        except OSError as error:
-            self._send(messages.Trouble(describe(error)))
-        except ChessitizeError as error:
-            self._send(messages.Trouble(str(error)))
         except Exception as error:  # A new worker would meet it again, and read no later game.
-            traceback.print_exc()
-            self._send(messages.Trouble(f"a fault in chessitize ({error!r}); please report it"))
+            self._send(messages.Trouble(describe(error)))
 
     def _read(self, reading: GameReading) -> None:
         with self._reader_lock:
@@ -128,7 +130,7 @@ class ReadingThread:
             reader = reading.replay.reader
             self.corners = None if reader.grid is None else reader.grid.corners
             if reader.misplaced and not reading.record.presses:
-                advice = describe_misplaced(reader.misplaced, bool(reading.record.corners))
+                advice = describe_misplaced(reader.misplaced, bool(reading.record.start.corners))
                 self._tell_board(BoardError("wrong position", advice))
             else:
                 self._tell_board(reader.trouble)
@@ -159,23 +161,21 @@ class ReadingThread:
             self._send(board)
 
     def _new_reading(
-        self, game: StoredGame, record: Record, album: Album, shots: Collection[Shot]
+        self, follow: messages.Follow, album: Album, shots: Collection[Shot]
     ) -> GameReading:
+        game, record = self._store.game(follow.game), follow.record
         reading = GameReading(game, record, album, shots, self._readers, self._send)
         reading.avoid = {shot for game_id, shot in self._setup.avoid if game_id == game.id}
         if record.end:
-            rescued = Transcript.from_json(self._setup.unsaved.pop(game.id, {}))
-            reading.final = rescued or Transcript.load(game)
+            rescued = Transcript.from_json(codec.parse_object(follow.reading) or {})
+            known = rescued or dict(self._finals).get(game.id)
+            reading.final = known or stored_transcript(game, record)
         return reading
 
-    def follow(
-        self, game: StoredGame, record: Record, album: Album, shots: Collection[Shot]
-    ) -> None:
+    def follow(self, follow: messages.Follow, album: Album, shots: Collection[Shot]) -> None:
         self._reading = None  # In case the game's files have a newer format.
-        self._reading = self._new_reading(game, record, album, shots)
+        self._reading = self._new_reading(follow, album, shots)
         self._note_news()
-        if not record.end:
-            self.saver.attempt(game.id, game.retract_summary)
 
     def take(self, record: Record, shot: Shot, taken_at: int) -> None:
         if reading := self._reading:
@@ -183,12 +183,10 @@ class ReadingThread:
             reading.shots.append(shot)
             self._note_news()
 
-    def update(self, record: Record) -> None:
+    def update(self, record: Record, afresh: bool) -> None:
         if reading := self._reading:
-            if reading.record.end and not record.end:
-                self.saver.attempt(reading.game.id, reading.game.retract_summary)
             with self._reader_lock:
-                reading.update(record)
+                reading.update(record, afresh)
             self._note_news()
 
     def look(self, picture: np.ndarray, taken_at: int) -> None:
@@ -203,8 +201,7 @@ class ReadingThread:
     def keep(self, picture: np.ndarray, taken_at: int) -> None:
         if reading := self._reading:
             shot = Shot(reading.shots[-1].press, reading.shots[-1].look + 1)
-            reading.album.put(shot, picture)
-            self.saver.attempt(reading.album, reading.album.save)
+            self.save(reading.album, shot, picture)
             self.take(reading.record, shot, taken_at)
 
     def scout(self, picture: np.ndarray) -> None:
@@ -249,11 +246,8 @@ class ReadingThread:
     def settle(self, game_id: str) -> None:
         game = self._store.game(game_id)
         record, album = game.record(), Album(game.pictures)
-        if not record.end:
-            game.append({"kind": "end", "at": record.last_at, "result": "*", "cause": "declared"})
-            record = game.record()
         shots = playing_order(album.shots(), record.presses_in_game)
-        reading = self._new_reading(game, record, album, shots)
+        reading = self._new_reading(messages.Follow(game_id, record), album, shots)
         while reading.unread:
             with self._reader_lock:
                 reading.read_next()
@@ -265,19 +259,16 @@ class ReadingThread:
 
     def _write_up(self, reading: GameReading) -> None:
         game, record = reading.game, reading.record
-        if reading.written == record.revision:
+        if reading.written == record.pgn_version:
             return
         if not reading.concluded:
             with self._reader_lock:
                 reading.conclude()
-        transcript, reading.written = reading.final, record.revision
+        transcript, reading.written = reading.final, record.pgn_version
         assert transcript
-        if not game.is_written_up(record):
-            self.saver.attempt(game.id, partial(review.write_up, game, record, transcript))
-        if reading is self._reading:
-            self._send(reading.progress(live=False))
-        unsaved = transcript.to_json() if self.saver.holds(game.id) else None
-        self._send(replace(reading.written_up(transcript), unsaved=unsaved))
+        self._finals.append((game.id, transcript))
+        self._send(reading.progress(live=False))
+        self._send(write_up(game.id, record, transcript))
         if transcript.box and self._setup.config.storage.crop:
             self._chores.extend(
                 partial(reading.album.crop, s, transcript.box) for s in transcript.shots

@@ -1,17 +1,12 @@
-"""Correcting a stored game with no daemon to do it."""
+"""Changing a stored game with no daemon to read it again."""
 
+from chessitize.changes import Changes
 from chessitize.daemon.page.site import Site
-from chessitize.journal import review
-from chessitize.journal.events import Event
-from chessitize.journal.store import GameStore
-from upload.queue import Queue
+from chessitize.journal.events import Change
+from chessitize.journal.store import StoredGame
 
 
-def correct(site: Site, game_id: str, event: Event) -> None:
-    game = GameStore(site.state).find(game_id)
-    if event["kind"] == "fix":
-        review.correct_move(game, event["ply"], event["move"])
-    else:
-        review.correct_details(game, event["tags"], event.get("result"))
-    queue = Queue(site.state, site.config, site.environ)
-    queue.submit(review.upload_of(game), skip=game.record().skip_upload)
+def change(site: Site, game: StoredGame, event: Change) -> None:
+    changes = Changes(site.state, site.config, site.environ)
+    changes.change(game.id, event)
+    changes.settle(game)

@@ -31,7 +31,7 @@ def pair(context: Context) -> None:
 
 @route("POST", "/api/date")
 def date(context: Context) -> None:
-    context.command("date", unix_time=str(field("seconds", int)))
+    context.ask("date", unix_time=str(field("seconds", int)))
 
 
 @route("GET", "/api/access")

@@ -1,6 +1,7 @@
 """The live game, setting one up, and the desktop clock."""
 
 from bottle import request
+from chess import STARTING_FEN
 
 from chessitize import arguments
 from chessitize.corners import checked_corners
@@ -45,17 +46,17 @@ def choose(context: Context) -> None:
 @route("POST", "/api/start")
 def start(context: Context) -> None:
     chosen = context.ask("choices")
-    context.command("new", white=chosen["white"], black=chosen["black"])
+    context.ask("new", white=chosen["white"], black=chosen["black"])
 
 
 @route("POST", "/api/<command:re:pause|resume>")
 def pause_or_resume(context: Context, command: str) -> None:
-    context.command(command)
+    context.ask(command)
 
 
 @route("POST", "/api/end")
 def end(context: Context) -> None:
-    context.command("end", result=field("result", str))
+    context.ask("end", result=field("result", str))
 
 
 @route("GET", "/api/displays")
@@ -65,6 +66,9 @@ def displays(context: Context) -> Reply:
 
 @route("POST", "/api/button")
 def button(context: Context) -> None:
+    """The rendered pieces stay where the page shows them. Left alone, they play the demo."""
+    if context.ask("about")["renders"] and not (shown := context.ask("live"))["posed"]:
+        context.ask("pose", fen=shown["fen"] or STARTING_FEN)
     context.ask("button", key=field("key", str))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +10,12 @@ import bottle
 from chessitize import arguments
 from chessitize.daemon.new_game import MAX_NAME
 from chessitize.errors import ChessitizeError
-from chessitize.journal.events import Event
+from chessitize.journal.events import Amend, Change, Fix, Result, Send, encode
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import StoredGame
 from chessitize.journal.times import clock_times
+from chessitize.journal.transcript import Transcript
 from chessitize.web import helper, scoresheet
 from chessitize.web.context import Context
 from chessitize.web.routing import Reply, Routes, field, optional
@@ -33,7 +33,7 @@ def games(context: Context) -> Reply:
     before = bottle.request.query.get("before") or "~"
     ids = [each for each in reversed(context.store.ids()) if each < before]
     listed = [
-        asdict(context.store.game(each).summary()) | {"upload": _upload(context, each)}
+        context.store.game(each).summary().as_dict() | {"upload": _upload(context, each)}
         for each in ids[:PAGE_SIZE]
     ]
     return {"games": listed, "more": len(ids) > PAGE_SIZE}
@@ -43,32 +43,29 @@ def games(context: Context) -> Reply:
 def game(context: Context, game_id: str) -> Reply:
     stored = context.store.find(game_id)
     record, summary = stored.record(), stored.summary()
-    details = asdict(summary) | {"control": str(record.clock.control)}
+    details = summary.as_dict() | {"control": str(record.clock.control)}
     if record.end is None:
         return details | _sheet_in_play(context, stored, record)
     sheet, pgn = _stored_sheet(stored, record), stored.written_pgn()
     server = context.site.config.lichess.url
     return details | sheet | {
-        "working": context.site.has_clock and not stored.is_written_up(record),
+        "working": context.site.has_clock and (stored.is_unsettled or not stored.written(record)),
         "upload": _upload(context, stored.id),
         "links": pgn and scoresheet.analysis_links(pgn, sheet, server),
     }  # fmt: skip
 
 
 def _stored_sheet(stored: StoredGame, record: Record) -> Reply:
-    """From `reading.json` as plain data, since its parser brings the PGN library with it."""
-    try:
-        content = stored.load("reading.json")
-        plies = content["reading"]["plies"]
-        shots = [Shot(*content["shots"][ply["picture"]]) for ply in plies]
-        times = clock_times(record, shots)
-        rows = [
-            Row(ply["move"], ply["confidence"], ply["alternatives"], picture, times.get(n))
-            for n, (ply, picture) in enumerate(zip(plies, _pictures(stored, shots), strict=True))
-        ]
-        return _sheet(stored, record, rows, content["reading"]["problem"])
-    except (LookupError, TypeError, ValueError):
-        return _sheet(stored, record, [], "This game's moves have not been read yet.")
+    if not (transcript := Transcript.load(stored)):
+        damaged = f"This game's reading is damaged. `chessitize games reread {stored.id}` mends it."
+        unread = "This game's moves have not been read yet."
+        return _sheet(stored, record, [], damaged if stored.written(record) else unread)
+    reading, shots = transcript.reading, transcript.ply_shots
+    times, rows = clock_times(record, shots), []
+    for n, (ply, picture) in enumerate(zip(reading.plies, _pictures(stored, shots), strict=True)):
+        others = {move.uci(): probability for move, probability in ply.alternatives}
+        rows.append(Row(ply.move.uci(), ply.confidence, others, picture, times.get(n)))
+    return _sheet(stored, record, rows, reading.problem)
 
 
 def _sheet_in_play(context: Context, stored: StoredGame, record: Record) -> Reply:
@@ -134,10 +131,10 @@ def correct_move(context: Context, game_id: str) -> None:
     ply, move, sheet = field("ply", int), field("move", str), game(context, game_id)
     if sheet["working"]:
         raise ChessitizeError("The game is being read again. Wait for that to finish.")
-    if not any(context.store.find(game_id).pictures.glob("*.jpg")):
+    if not context.store.find(game_id).has_pictures:
         raise ChessitizeError("The pictures are gone, so edit the downloaded PGN instead.")
     scoresheet.check_fix(sheet, ply, move)
-    _correct(context, sheet["id"], {"kind": "fix", "ply": ply, "move": move})
+    _change(context, sheet["id"], Fix(ply, move))
 
 
 @route("POST", "/api/games/<game_id>/rewind")
@@ -153,23 +150,22 @@ def correct_details(context: Context, game_id: str) -> None:
     stored, (tags, result) = context.store.find(game_id), details_given()
     if stored.record().end is None:
         raise ChessitizeError("This game is in progress. End it first.")
-    changed = {"result": result} if result not in (None, stored.summary().result) else {}
-    _correct(context, stored.id, {"kind": "amend", "tags": tags, **changed})
+    _change(context, stored.id, Amend(tags, None if result == stored.summary().result else result))
 
 
-def details_given() -> tuple[dict[str, str], str | None]:
+def details_given() -> tuple[dict[str, str], Result | None]:
     tags = {tag: field(tag.lower(), str, MAX_NAME).strip() or "?" for tag in ("White", "Black")}
     result = optional("result", str)
     return tags, None if result is None else arguments.parse_result(result)
 
 
-def _correct(context: Context, game_id: str, event: Event) -> None:
+def _change(context: Context, game_id: str, event: Change) -> None:
     if context.site.has_clock:
-        context.ask("correct", game=game_id, event=event)
+        context.ask("change", game=game_id, events=[encode(event)])
     else:
-        helper.run("games.correct", context.site, game_id, event)
+        helper.run("games.change", context.site, context.store.find(game_id), event)
 
 
 @route("POST", "/api/games/<game_id>/send")
 def send(context: Context, game_id: str) -> None:
-    context.queue.send(context.store.find(game_id).id)
+    _change(context, game_id, Send())

@@ -22,7 +22,7 @@ route = Routes()
 @route("GET", "/api/photos")
 def uploads(context: Context) -> Reply:
     return {
-        "uploads": [_summary(batch, batch.load()) for batch in context.batches.newest_first()],
+        "uploads": list(map(_summary, context.batches.newest_first())),
         "suffixes": [*batches.PICTURE_SUFFIXES, *sorted(VIDEO_SUFFIXES)],
         "most_files": batches.MAX_FILES,
         "picture_mb": batches.MAX_PICTURE_BYTES // batches.MB,
@@ -30,11 +30,16 @@ def uploads(context: Context) -> Reply:
     }
 
 
-def _summary(batch: Batch, about: dict[str, Any]) -> Reply:
+def _summary(batch: Batch) -> Reply:
+    try:
+        about = batch.load()
+    except ChessitizeError as error:
+        about = {"files": [{"name": f"upload {batch.id} cannot be opened"}], "error": str(error)}
     tags, game = about.get("tags", {}), about.get("game")
     return {
         "id": batch.id,
-        "names": [file["name"] for file in about.get("files", ())],
+        "names": [file["name"] for file in about["files"]],
+        "error": about.get("error"),
         "white": tags.get("White", "?"),
         "black": tags.get("Black", "?"),
         "result": game and game["result"],
@@ -82,15 +87,16 @@ def read(context: Context, batch_id: str) -> None:
 def upload(context: Context, batch_id: str) -> Reply:
     batch = context.batches.find(batch_id)
     progress = context.batches.progress.get(batch.id)  # First, or a job could end unseen.
+    if (reply := _summary(batch))["error"]:
+        return reply
     about = batch.load()
-    reply = _summary(batch, about) | {key: about.get(key) for key in ("order", "fen", "video")}
+    reply |= {key: about.get(key) for key in ("order", "fen", "video")}
     reply |= {"working": progress is not None, "progress": progress}
     reply |= {"error": context.batches.errors.get(batch.id), "notes": about.get("notes", [])}
     if game := about.get("game"):
         reply |= _sheet(batch, about) | {"problem": game["problem"], "state": "finished"}
-        reply["links"] = scoresheet.analysis_links(
-            _pgn(about), reply, context.site.config.lichess.url
-        )
+        server = context.site.config.lichess.url
+        reply["links"] = scoresheet.analysis_links(_pgn(about), reply, server)
     return reply
 
 

@@ -11,20 +11,21 @@ import chess
 import chess.pgn
 import pytest
 
+from chessitize.changes import Changes
 from chessitize.cli import main
 from chessitize.config import load_config, state_dir
-from chessitize.journal import review
 from chessitize.journal.album import Album
+from chessitize.journal.events import Cause, End, Press, Queued, Start
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import GameStore
 from chessitize.journal.transcript import Transcript
+from chessitize.journal.write_up import write_up
 from chessitize.mock.lichess.server import StandIn
 from chessitize.mock.simulator.scene import Scene
 from tests.upload.rig import random_moves, wait_for
 from tracker.reading import Ply, Reading, Sequel
 from upload.pgntext import mainline, one_line, read_tags
 from upload.players import Link
-from upload.service import Uploads
 
 AWKWARD_NAMES = [
     'Sean "Blitz" O\'Neil',
@@ -61,20 +62,20 @@ def store(moves="e4 e5 Nf3", result="1-0", fen=chess.STARTING_FEN, reading=None,
     game = games.game(f"{len(games.ids()) + 1:06}-abcd")
     game.pictures.mkdir(parents=True)
     tags = {"Event": "Casual game", "Round": "-", "Date": "2026.03.14", "White": "Ann"} | tags
-    events = [{"kind": "start", "at": 0, "time": "5+3", "fen": fen, "tags": tags}]
+    events = [Start(at=0, time="5+3", fen=fen, tags=tags)]
     board, plies = chess.Board(fen), []
     for press, san in enumerate(moves.split(), 1):
-        events.append({"kind": "press", "at": 1250 * press, "color": board.turn})
+        events.append(Press(1250 * press, board.turn))
         plies.append(Ply(board.push_san(san), san, 0.6 if reading else 1.0, press))
-    ending = {"kind": "end", "at": 1250 * len(events), "result": result, "cause": "declared"}
-    game.append(*events, *([ending] if result else []))
+    ending = End(1250 * len(events), result, Cause.DECLARED)
+    game.append(*events, Queued(), *([ending] if result else []))
     if result:
         shots = tuple(Shot(press) for press in range(len(events)))
         transcript = Transcript(
             Reading(fen, tuple(plies), **reading or {}), shots, game.record().reading_version
         )
-        review.write_up(game, game.record(), transcript)
-        Uploads(state_dir(), load_config()).submit(review.upload_of(game))
+        game.write_up(write_up(game.id, game.record(), transcript))
+        Changes(state_dir(), load_config()).uploads.renew(game.id)
     return game
 
 
@@ -149,7 +150,7 @@ def test_send_releases_a_held_game_without_a_daemon(games, lichess):
 def test_send_leaves_the_sending_to_a_running_daemon(games, lichess, monkeypatch):
     monkeypatch.setattr("chessitize.commands.games.changing._DAEMON_WAIT", 120)
     store(result="*")
-    with Uploads(state_dir(), load_config(), dict(os.environ)) as daemon:
+    with Changes(state_dir(), load_config(), dict(os.environ)).uploads as daemon:
         monkeypatch.delenv("LICHESS_TOKEN")
         wait_for(lambda: daemon._sender)
         assert games("send", "1").out == f"import: {lichess.imports[0].url}\n"
@@ -258,7 +259,7 @@ def test_a_move_is_corrected_by_its_number(games):
 def test_a_bundle_replays_elsewhere_and_gives_nothing_away(games, lichess, monkeypatch, tmp_path):
     store(Black="Somebody else")
     photograph(store("a3 a6 b3"), "e4 e5 Nf3")
-    Uploads(state_dir(), load_config()).players.set_owner(Link(os.environ["LICHESS_TOKEN"]))
+    Changes(state_dir(), load_config()).uploads.players.set_owner(Link(os.environ["LICHESS_TOKEN"]))
     with zipfile.ZipFile(games("bundle", "2").out.strip()) as archive:
         content = b"".join(map(archive.read, archive.namelist()))
         archive.extractall("report")

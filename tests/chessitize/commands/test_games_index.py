@@ -4,10 +4,8 @@ import pytest
 
 from chessitize import cli
 from chessitize.commands.games import index
-from chessitize.config import Config
-from chessitize.journal import review
+from chessitize.journal.events import Amend, Skip
 from chessitize.journal.store import GameStore
-from upload.queue import Queue
 
 
 @pytest.fixture
@@ -21,7 +19,6 @@ def listed(rig, state, monkeypatch, capsys):
     for _ in range(2):
         rig.start()
         rig.end("1-0")
-        Queue(state, Config(), {}).submit(rig.written[-1].upload)
     return listed
 
 
@@ -35,8 +32,8 @@ def test_a_second_list_is_the_same_and_opens_no_game(listed, monkeypatch):
 def test_every_change_shows_in_the_next_list(listed, rig, state):
     listed()
     newer, older = rig.store.newest_first()
-    review.correct_details(older, {"White": "Ann"})
-    Queue(state, Config(), {}).skip(newer.id)
+    rig.change(Amend({"White": "Ann"}), game=older.id)
+    rig.change(Skip(True))
     seen = [(game["white"], game["upload"]["state"]) for game in listed()]
     assert seen == [("Ann", "waiting"), ("?", "skipped")]
     older.delete()

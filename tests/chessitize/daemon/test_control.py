@@ -30,11 +30,12 @@ NONSENSE = [
             {"command": "new", "time": "soon"},
             {"command": "new", "white": "x" * 101},
             {"command": "date", "unix_time": "12"},
-            {"command": "page", "ask": "live", "with": []},
-            {"command": "page", "ask": "pair", "with": {}},
-            {"command": "page", "ask": "pose", "with": {"fen": "8/8 w - - 0 1"}},
-            {"command": "page", "ask": "corners", "with": {"corners": [1]}},
-            {"command": "page", "ask": "correct", "with": {"game": "1", "event": {"kind": "fix"}}},
+            {"command": "live", "daemon": 1},
+            {"command": "pair"},
+            {"command": "pose", "fen": "8/8 w - - 0 1"},
+            {"command": "corners", "corners": [1]},
+            {"command": "change", "game": "1", "events": [{"kind": "fix"}]},
+            {"command": "change", "game": "1", "events": [{"kind": "tick", "at": 1}]},
         )
     ),
 ]
@@ -70,24 +71,12 @@ REQUESTS = [
     {"command": "end", "result": "1-0"},
     {"command": "forget", "game": "000001-abcd"},
     {"command": "date", "unix_time": "1800000000"},
-    {"command": "page", "ask": "live", "with": {}},
-    {
-        "command": "page",
-        "ask": "choose",
-        "with": {"time": "5", "white": "", "black": "", "fen": FEN},
-    },
-    {
-        "command": "page",
-        "ask": "corners",
-        "with": {"corners": [[0, 99], [99, 99], [99, 0], [0, 0]]},
-    },
-    {"command": "page", "ask": "rewind", "with": {"ply": 0, "fen": FEN}},
-    {"command": "page", "ask": "pair", "with": {"code": "123456"}},
-    {
-        "command": "page",
-        "ask": "correct",
-        "with": {"game": "last", "event": {"kind": "amend", "tags": {"White": "Bo"}}},
-    },
+    {"command": "live"},
+    {"command": "choose", "time": "5", "white": "", "black": "", "fen": FEN},
+    {"command": "corners", "corners": [[0, 99], [99, 99], [99, 0], [0, 0]]},
+    {"command": "rewind", "ply": 0, "fen": FEN},
+    {"command": "pair", "code": "123456"},
+    {"command": "change", "game": "last", "events": [{"kind": "amend", "tags": {"White": "Bo"}}]},
 ]
 
 
@@ -109,6 +98,6 @@ def test_any_request_is_done_or_refused_and_the_next_game_is_unharmed(connect, l
 
 def test_a_correction_may_name_its_game_as_the_last(connect):
     client.request("new")
-    event = {"kind": "amend", "tags": {"White": "Ann"}}
-    client.request("page", ask="correct", **{"with": {"game": "last", "event": event}})
+    client.request("end", result="*")
+    client.request("change", game="last", events=[{"kind": "amend", "tags": {"White": "Ann"}}])
     assert client.request("status")["white"] == "Ann"

@@ -4,7 +4,7 @@ from chess import BLACK, WHITE
 
 from chessitize.daemon.worker import reading_thread
 from chessitize.errors import ChessitizeError
-from chessitize.journal.record import Cause
+from chessitize.journal.events import Cause, Flag, Skip
 from clock import timing
 from tests.chessitize.rig import Rig, read_pgn, sans
 from tests.chessitize.toy import FOOLS_MATE, OPENING, after
@@ -22,7 +22,7 @@ def test_a_game_becomes_a_pgn_with_its_tags_and_times(tmp_path):
     assert {tag: text for tag, text in rig.pgn.headers.items() if tag not in where_installed} == {
         "Event": "Club night",
         "Site": "Leeds",
-        "Date": rig.calendar.date_of(rig.state.record.started_at),
+        "Date": rig.calendar.date_of(rig.state.record.start.at),
         "Round": "3",
         "White": 'Ann "A" Ó',
         "Black": "Bo",
@@ -179,7 +179,7 @@ def test_a_flag_is_journalled_and_decides_after_the_wait(rig):
     rig.play(OPENING[:2])
     rig.wait(9)
     assert (rig.state.phase, rig.clock.flag) == ("running", WHITE)
-    assert [e["color"] for e in rig.game.events() if e["kind"] == "flag"] == [WHITE]
+    assert [e.color for e in rig.game.events() if isinstance(e, Flag)] == [WHITE]
     rig.play(OPENING[2:3])  # The move in hand.
     rig.wait(59, step=10)
     assert rig.state.phase == "running"
@@ -242,11 +242,11 @@ def test_the_broadcast_gets_each_move_unless_the_upload_is_skipped(tmp_path):
     rig.play(OPENING[:2], seconds=2)
     live = read_pgn(rig.state.progress.live.pgn)
     assert (sans(live), live.end().clock(), live.headers["Result"]) == (OPENING[:2], 304, "*")
-    rig.core.skip_upload(True)
+    rig.change(Skip(True))
     rig.play(OPENING[2:3])
     assert rig.state.progress.live is None
     rig.end("1-0")
-    assert rig.written[-1].skip
+    assert rig.entry.state == "skipped"
 
 
 def test_a_long_games_broadcast_is_made_no_oftener_than_it_is_pushed(tmp_path, monkeypatch):

@@ -91,7 +91,7 @@ def test_a_whole_game_from_choosing_the_control_to_the_result(hands, lichess, st
     hands.tap(Key.RIGHT)
     hands.screen()
     record = hands.daemon.core.state.record
-    assert (record.tags["Black"], record.white_side, record.presses) == ("Ann", Side.LEFT, 0)
+    assert (record.tags["Black"], record.start.white_side, record.presses) == ("Ann", Side.LEFT, 0)
     wait_for(lambda: '"15+10"' in (state / "choices.json").read_text())
 
 

@@ -13,9 +13,8 @@ import chess
 import pytest
 from chess import BLACK, WHITE
 
-from chessitize.daemon.worker import saver
+from chessitize.commands.games.showing import pgn_of
 from chessitize.errors import ChessitizeError
-from chessitize.journal import review
 from clock.timing import Clock
 from tests.chessitize.rig import Rig, read_pgn, sans
 from tests.chessitize.toy import OPENING
@@ -76,8 +75,9 @@ def play_and_cut(folder, chance, monkeypatch):
 
     def write_and_acknowledge(write=rig.writer.write_waiting):
         nonlocal acknowledged, ended
-        write()
+        trouble = write()
         acknowledged, ended = rig.state.record.presses, rig.state.phase == "finished"
+        return trouble
 
     disk, rig.writer.write_waiting = Disk(folder, cut), write_and_acknowledge
     monkeypatch.setattr(os, "fsync", disk.fsync)
@@ -145,15 +145,15 @@ def test_any_one_file_may_be_empty_or_cut_short(rig, tmp_path, finished):
     rig.play(OPENING[:4])
     if finished:
         rig.end("1-0")
-    paths = [path.relative_to(rig.folder) for path in rig.folder.rglob("*") if path.is_file()]
-    assert len(paths) == (10 if finished else 6)
+    paths = [path.relative_to(rig.folder) for path in rig.folder.rglob("*.*[nlg]")]
+    assert len(paths) == (11 if finished else 6)
     for number, (path, share) in enumerate(itertools.product(paths, (0, 0.6))):
         folder = Path(shutil.copytree(rig.folder, tmp_path / str(number)))
         os.truncate(folder / path, int((folder / path).stat().st_size * share))
         again = Rig(folder, board=rig.board.copy())
         if path.suffix != ".jsonl":
             again.end("1-0")
-            assert sans(read_pgn(review.pgn_of(again.game))) == OPENING[:4], path
+            assert sans(read_pgn(pgn_of(again.game))) == OPENING[:4], path
             assert again.game.summary().plies == 4
         elif share:
             assert again.state.phase == "paused"
@@ -173,8 +173,6 @@ def test_with_a_full_disk_the_clock_runs_on_says_so_and_catches_up(rig, monkeypa
     def refuse(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(saver, "RETRY_SECONDS", 0)
-    rig.reading_thread.saver._retry_at = 0
     rig.start("5+0")
     rig.play(OPENING[:2])
     with monkeypatch.context() as full:

@@ -9,6 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from chessitize import cli
+from chessitize.journal.events import decode
 from chessitize.journal.store import GameStore
 from tests.chessitize.rig import Rig
 from tests.fuzzing import mangled, spoilt
@@ -77,7 +78,7 @@ def test_no_summary_keeps_a_game_from_being_listed(summary):
     with tempfile.TemporaryDirectory() as scratch, pytest.MonkeyPatch.context() as patch:
         patch.setenv("CHESSITIZE_STATE_DIR", scratch)
         game = GameStore(Path(scratch)).game("000001-abcd")
-        game.append(*EVENTS)
+        game.append(*map(decode, EVENTS))
         (game.folder / "summary.json").write_text(json.dumps(summary))
         assert cli.main(["games"]) == 0
         assert GameStore(Path(scratch)).summary(game.id).id == game.id

@@ -2,14 +2,14 @@ import os
 
 import pytest
 
-from chessitize.errors import ChessitizeError
-from chessitize.journal.events import NewerFormat
+from chessitize.errors import ChessitizeError, NewerFormat
+from chessitize.journal.events import Cause, End, Skip, Start
 from chessitize.journal.pruning import Pruner
-from chessitize.journal.store import GameStore, StoredGame, Summary, next_id
+from chessitize.journal.store import GameStore, StoredGame, Summary, WriteUp, next_id
 from tests.chessitize.rig import Rig
 
-START = {"version": 1, "kind": "start", "at": 0, "time": "5+3", "tags": {"White": "Ann"}}
-END = {"kind": "end", "at": 9, "result": "1-0", "cause": "declared"}
+START = Start(at=0, time="5+3", tags={"White": "Ann"})
+END = End(9, "1-0", Cause.DECLARED)
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def store(state):
     for _ in range(12):
         game = store.game(game_id := next_id(game_id))
         game.append(START, END)
-        game.write_up(Summary(game.id, "finished", revision=1), "1. e4 1-0\n")
+        game.write_up(WriteUp(Summary(game.id, "finished", pgn_version=1), "1. e4 1-0\n"))
         game.pictures.mkdir()
         (game.pictures / "000.jpg").write_bytes(bytes(100))
     (store.folder / ".DS_Store").touch()
@@ -34,6 +34,7 @@ def test_a_game_is_found_by_id_number_or_as_the_last(store):
 
 
 def test_starting_up_opens_only_the_newest_game(store, state, monkeypatch):
+    Rig(state)  # Which queues them all.
     opened, events = set(), StoredGame.events
     monkeypatch.setattr(StoredGame, "events", lambda game: opened.add(game.id) or events(game))
     Rig(state)
@@ -44,8 +45,8 @@ def test_an_event_after_a_torn_line_is_read(store):
     game = store.find("1")
     with (game.folder / "journal.jsonl").open("ab") as journal:
         journal.write(b'{"kind":"press","at":12')
-    game.append({"kind": "skip", "skip": True})
-    assert game.events() == [START, END, {"kind": "skip", "skip": True}]
+    game.append(Skip(True))
+    assert game.events() == [START, END, Skip(True)]
 
 
 def test_pruning_takes_the_oldest_pictures_that_are_read_and_not_kept(store):
@@ -106,5 +107,5 @@ def test_a_newer_format_is_refused_and_not_overwritten(store):
     game = store.find("1")
     (game.folder / "summary.json").write_text('{"version": 2}')
     with pytest.raises(NewerFormat, match="upgrade chessitize"):
-        game.write_up(Summary(game.id, "finished"), "*\n")
+        game.write_up(WriteUp(Summary(game.id, "finished"), "*\n"))
     assert (game.written_pgn(), game.summary().state) == ("1. e4 1-0\n", "unreadable")

@@ -1,5 +1,6 @@
 import pytest
 
+from chessitize.journal.events import Press, Start
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot
 from chessitize.journal.times import pair_presses
@@ -22,8 +23,8 @@ LONG = range(1, 801)
     ],
 )
 def test_each_ply_gets_the_press_that_completed_it(pressers, seen, presses):
-    events = [{"kind": "press", "at": n, "color": who == "w"} for n, who in enumerate(pressers)]
-    record = Record.replay([{"at": 0, "time": "5+0"}, *events])
+    events = [Press(n, who == "w") for n, who in enumerate(pressers)]
+    record = Record.replay([Start(at=0, time="5+0"), *events])
     shots = [Shot(*shot) if isinstance(shot, tuple) else Shot(shot) for shot in seen]
     pairs = pair_presses(record, shots)
     assert [pairs.get(ply) for ply in range(len(shots))] == presses

@@ -11,6 +11,6 @@ VERSION_1 = """{"edition": 1, "shots": [[0, 0], [1, 0]], "box": [1, 2, 3, 4], "r
 
 def test_a_stored_reading_of_version_1_opens_whole():
     stored = json.loads(VERSION_1)
-    again = json.loads(json.dumps(Transcript.from_json(stored).to_json()))
+    again = json.loads(Transcript.from_json(stored).to_bytes())
     del stored["reading"]["ending_picture"]
-    assert again == stored
+    assert again == stored | {"version": 1}

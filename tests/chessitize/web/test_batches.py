@@ -4,8 +4,7 @@ import pytest
 
 from chessitize.config import Config
 from chessitize.daemon.page.site import Site
-from chessitize.errors import ChessitizeError
-from chessitize.journal.events import NewerFormat
+from chessitize.errors import ChessitizeError, NewerFormat
 from chessitize.web.batches import MAX_FILES, MB, Batches
 
 

@@ -62,7 +62,7 @@ def test_pair_sign_in_set_up_play_and_correct(tab, state, lichess):
             move(tab, uci)
         tab.get_by_label("Press the clock after each move").uncheck()
         move(tab, "b8c6")
-        tab.keyboard.press("l" if daemon.core.state.record.white_side == "left" else "a")
+        tab.keyboard.press("l" if daemon.core.state.record.start.white_side == "left" else "a")
         expect(tab.locator(".move")).to_have_text(["e4", "e5", "Nf3", "Nc6"])
         wait_for(lambda: daemon.core.state.record.presses == 4)
         assert tab.get_by_alt_text("left display").evaluate("image => image.naturalWidth") == 128

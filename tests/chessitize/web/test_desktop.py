@@ -2,8 +2,9 @@ import os
 import subprocess
 import sys
 
-from chessitize.config import Config
 from chessitize.daemon.page.requests import PageDesk
+
+from chessitize.config import Config
 from chessitize.daemon.service import Daemon
 from chessitize.daemon.worker.choice import choose_camera
 from chessitize.mock.cameras import StagedCamera

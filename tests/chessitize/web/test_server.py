@@ -31,9 +31,9 @@ def daemon(tmp_path_factory):
         ) as daemon,
     ):
         daemon.lichess = lichess
-        daemon.desk.new(white="Ann")
+        daemon.ask("new", white="Ann")
         press_on(daemon, 2)
-        daemon.desk.end("1-0")
+        daemon.ask("end", result="1-0")
         status_when(daemon, uploads_pending=1)
         yield daemon
 

@@ -1,5 +1,7 @@
 """A daemon with its page, and a phone that uses it."""
 
+import json
+
 import cv2
 import requests
 
@@ -31,10 +33,10 @@ def draw_game(folder, moves, names):
 
 def cast_doubt(game, ply, alternatives):
     """Rendered pictures are too clean to leave a move in doubt, so its stored reading is edited."""
-    content = game.load("reading.json")
+    content = json.loads((game.folder / "reading.json").read_text())
     doubt = {"confidence": 1 - sum(alternatives.values()), "alternatives": alternatives}
     content["reading"]["plies"][ply] |= doubt
-    game.save("reading.json", content)
+    (game.folder / "reading.json").write_text(json.dumps(content))
 
 
 class Visitor:

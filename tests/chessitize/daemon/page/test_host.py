@@ -34,7 +34,7 @@ def test_a_busy_port_and_a_killed_page_stop_nothing(state, opening_pictures):
         busy = other.getsockname()[1]
         with daemon_with_page(state, port=busy, pictures=opening_pictures) as daemon:
             assert daemon.page.port != busy
-            assert daemon.desk.status()["page"] == f"http://127.0.0.1:{daemon.page.port}/"
+            assert daemon.ask("status")["page"] == f"http://127.0.0.1:{daemon.page.port}/"
             assert daemon.page.pid is None
             Visitor(daemon.page.port).post("start")
             os.kill(daemon.page.pid, signal.SIGKILL)
@@ -51,14 +51,14 @@ def test_the_buttons_start_a_hotspot_through_which_a_phone_pairs_and_adds_a_netw
 
     def code_after(*keys):
         for key in keys:
-            daemon.desk.button(key)
+            daemon.ask("button", key=key)
         return wait_for(lambda: isinstance(shown := daemon.panel.screen.right, Code) and shown.text)
 
     with daemon_with_page(
         state, listen="network", pictures=opening_pictures, environ=environ
     ) as daemon:
         assert code_after("minus", "minus", "minus", "select").startswith("WIFI:T:WPA;S:chess-")
-        daemon.desk.button("select")
+        daemon.ask("button", key="select")
         wait_for(lambda: not isinstance(daemon.panel.screen.right, Code))
         address, _, code = code_after("minus", "select").partition("#")
         assert address == f"http://10.42.0.1:{daemon.page.port}/pair"

@@ -10,7 +10,7 @@ from chessitize.daemon.messages import NextStart, Setup
 from chessitize.daemon.new_game import NewGame
 from chessitize.daemon.worker.photographer import Photographer
 from chessitize.journal.album import Album
-from chessitize.journal.record import Cause
+from chessitize.journal.events import Cause
 from chessitize.journal.shots import Shot
 from clock.control import TimeControl
 from clock.keys import Side

@@ -4,7 +4,6 @@ import pytest
 from chess import D1, E1, WHITE
 
 from chessitize.config import StorageSettings
-from chessitize.daemon import messages
 from chessitize.daemon.worker.reading_thread import side_of_white
 from chessitize.journal.album import Album
 from chessitize.journal.shots import Shot
@@ -74,15 +73,13 @@ def test_an_earlier_game_that_was_never_written_up_is_settled_from_the_disk(rig)
     rig.start()
     assert first.summary().state == "unread"
     again = Rig(rig.folder)
-    again.photographer.inbox.put(messages.Settle(first.id))
-    again.settle()
     assert (first.summary().plies, again.written[0].upload.pgn) == (3, first.written_pgn())
 
 
 def test_a_fault_in_writing_up_one_game_stops_no_later_one(rig, monkeypatch):
     rig.start()
     with monkeypatch.context() as patch:
-        patch.setattr("chessitize.journal.transcript.write_pgn", lambda *_: 1 / 0)
+        patch.setattr("chessitize.journal.write_up.write_pgn", lambda *_: 1 / 0)
         rig.end("1-0")
     assert "ZeroDivisionError" in rig.state.error
     rig.start()

@@ -1,0 +1,155 @@
+"""The requests that take more than one step. Their arguments have the types that they name."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+from chessitize.corners import checked_corners
+from chessitize.daemon import reports, system
+from chessitize.daemon.new_game import parse_new_game
+from chessitize.daemon.page.wifi import Wifi
+from chessitize.daemon.parts import Parts
+from chessitize.errors import ChessitizeError, UsageError
+from chessitize.journal.events import Cause, Change, Result, Rewind, decode
+from chessitize.journal.record import is_fen
+from chessitize.journal.shots import Shot
+from chessitize.journal.times import pair_presses
+from clock.control import PRESETS
+from clock.keys import Key
+
+CAMERA_START_SECONDS = 15.0
+FIRST_PICTURE_SECONDS = 3.0
+WRITE_UP_SECONDS = 5.0
+_YEARS_2020_TO_2200 = range(1_577_836_800, 7_258_118_400)
+
+
+def new(
+    daemon: Parts,
+    time: str | None = None,
+    white: str = "",
+    black: str = "",
+    fen: str | None = None,
+    corners: str | None = None,
+) -> reports.Report:
+    choices = daemon.panel.choices
+    game = parse_new_game(
+        str(choices.control) if time is None else time, white, black, fen, corners
+    )
+    daemon.wait(lambda state: state.in_play or state.camera.name, CAMERA_START_SECONDS)
+    game = replace(game, white_side=daemon.panel.white_side, freeze=choices.freeze)
+    daemon.do(lambda at: daemon.core.start(game, at))
+    daemon.wait(lambda state: state.pictured >= 0, FIRST_PICTURE_SECONDS)
+    return reports.status(daemon)
+
+
+def press(daemon: Parts, color: Literal["white", "black"]) -> None:
+    record = daemon.core.state.shown
+    if color == "white" and not record:
+        remedy = "start one with `chessitize new`, or with Black's press"
+        raise ChessitizeError(f"no game is in progress; {remedy}")
+    button(
+        daemon, (record.side_of(color == "white") if record else daemon.panel.white_side.other).key
+    )
+
+
+def button(daemon: Parts, key: Key) -> None:
+    daemon.tap(key)
+    daemon.do(lambda at: None)  # Jobs run in order, so this one follows the press.
+
+
+def end(daemon: Parts, result: Result) -> reports.Report:
+    daemon.do(lambda at: daemon.core.end(result, Cause.DECLARED, at))
+    daemon.wait(lambda state: state.game not in state.unsettled, WRITE_UP_SECONDS)
+    return reports.status(daemon)
+
+
+def rewind(daemon: Parts, ply: int, fen: str) -> None:
+    """Keep so many plies, which lead to that position."""
+    state, fen = daemon.core.state, _checked(fen)
+    record, shots = state.in_play, state.progress.shots
+    if record is None or state.backlog or not 0 <= ply <= len(shots):
+        raise ChessitizeError("That move is not on the clock now. Choose it again.")
+    kept = max((n for each, n in pair_presses(record, shots).items() if each < ply), default=0)
+    shot = shots[ply - 1] if ply else Shot(0)
+    daemon.do(lambda at: daemon.core.rewind(Rewind(at, kept, ply, shot)))
+    if daemon.renders:
+        pose(daemon, fen)
+
+
+def change(daemon: Parts, game: str, events: list[dict[str, Any]]) -> None:
+    try:
+        changes = [each for each in map(decode, events) if isinstance(each, Change)]
+    except ValueError as error:
+        raise UsageError(f"change: {error}") from None
+    if len(changes) < len(events):
+        raise UsageError("change: play goes through the buttons")
+    daemon.housekeeping.change(daemon.store.find(game).id, *changes)
+
+
+def forget(daemon: Parts, game: str) -> None:
+    """Before `games delete`. It writes nothing, so it works when the disk is full."""
+    daemon.wait(lambda state: game not in state.unsettled, WRITE_UP_SECONDS)
+    daemon.loop.call(lambda: daemon.core.forget(game))
+
+
+def date(daemon: Parts, unix_time: str) -> None:
+    """The time by a phone, for a Pi that has not been online since it booted."""
+    if not (unix_time.isdecimal() and int(unix_time[:20]) in _YEARS_2020_TO_2200):
+        raise UsageError("give the time as whole seconds since 1970")
+    daemon.calendar.tell(int(unix_time))
+    daemon.housekeeping.put(daemon.housekeeping.date_games, daemon.calendar, key="dates")
+
+
+def choose(daemon: Parts, time: str, white: str, black: str, fen: str | None) -> None:
+    game, panel, start = parse_new_game(time, white, black), daemon.panel, fen and _checked(fen)
+
+    def take() -> None:
+        choices = replace(panel.choices, white_name=game.white, black_name=game.black)
+        usual = replace(choices, control=game.control)
+        panel.choose(usual if game.control in PRESETS else choices.with_custom(game.control))
+        daemon.core.plan(fen=start or None)
+
+    daemon.loop.call(take)
+
+
+def place_corners(daemon: Parts, corners: list[list[float]] | None) -> None:
+    checked = None if corners is None else checked_corners(corners)
+    daemon.loop.call(lambda: daemon.core.plan(corners=checked))
+
+
+def pose(daemon: Parts, fen: str) -> None:
+    _checked(fen)
+    if not daemon.renders:
+        raise ChessitizeError("This clock has a camera. Move the real pieces.")
+    daemon.loop.call(lambda: daemon.core.pose(fen))
+
+
+def pair(daemon: Parts, code: str) -> None:
+    daemon.page.pairing.redeem(code)
+
+
+def add_network(daemon: Parts, ssid: str, password: str) -> None:
+    wifi(daemon).add(ssid, password)
+
+
+def forget_network(daemon: Parts, name: str) -> None:
+    wifi(daemon).forget(name)
+
+
+def wifi(daemon: Parts) -> Wifi:
+    if daemon.page.wifi is None:
+        raise ChessitizeError("This computer's networks are not the clock's to change.")
+    return daemon.page.wifi
+
+
+def shut_down(daemon: Parts, at: int) -> None:
+    """On the loop."""
+    if daemon.core.state.in_play:
+        daemon.core.pause(at)
+    daemon.housekeeping.put(daemon.writer.write_waiting)
+    daemon.housekeeping.put(daemon.loop.stop if daemon.mock else system.power_off)
+
+
+def _checked(fen: str) -> str:
+    if not is_fen(fen):
+        raise UsageError("give the position as a FEN of six fields")
+    return fen
