@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -56,3 +57,30 @@ def test_quick_commands_and_the_clocks_own_process_load_nothing_heavy(command, a
     loaded = subprocess.check_output([sys.executable, "-c", script, command], text=True).split()
     assert "chessitize.cli" in loaded
     assert not {"cv2", "numpy", "chess", "requests", *also_barred.split()}.intersection(loaded)
+
+
+def our_imports():
+    """Each shipped module's imports of the others, wherever in the file they stand."""
+    paths = [path for package in ALLOWED for path in (ROOT / package).rglob("*.py")]
+    parts = {path: path.relative_to(ROOT).with_suffix("").parts for path in paths}
+    modules = {".".join(p).removesuffix(".__init__"): path for path, p in parts.items()}
+
+    def module_of(name):
+        name = name.rstrip(".")
+        return name if name in modules else name.rpartition(".")[0]
+
+    return {
+        name: {module_of(each) for each in imported_names(path.read_text("utf-8"))} & {*modules}
+        for name, path in modules.items()
+    }
+
+
+def test_the_daemon_imports_nothing_of_the_page():
+    daemon = {k: v for k, v in our_imports().items() if k.startswith("chessitize.daemon")}
+    assert "chessitize.daemon.core" in daemon["chessitize.daemon.parts"]
+    assert [(k, m) for k, v in daemon.items() for m in v if m.startswith("chessitize.web")] == []
+
+
+def test_no_files_import_one_another_in_a_circle():
+    graph = our_imports()
+    assert len(list(TopologicalSorter(graph).static_order())) == len(graph)

@@ -1,11 +1,10 @@
 """Pushes a game to a broadcast round: one that the settings name, or one that we make."""
 
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from upload import files, pgntext
-from upload.errors import DamagedFile, Missing, Refused
+from upload.errors import Missing, Refused
 from upload.game import Game
 from upload.lichess import Lichess
 from upload.queue import Receipt
@@ -86,12 +85,8 @@ class Broadcasts:
     def _load(self, lichess: Lichess) -> _Tournament:
         settings = self._settings
         made_for = [lichess.account().name, lichess.url, settings.name, settings.visibility]
-        with suppress(DamagedFile, KeyError, TypeError):
-            fields = files.read_json(self._path) or {}
-            if fields["made_for"] == made_for:
-                rounds = [_Round(**each) for each in fields["rounds"]]
-                return _Tournament(made_for, fields["id"], rounds)
-        return _Tournament(made_for)
+        known = files.read_as(self._path, _Tournament)
+        return known if known and known.made_for == made_for else _Tournament(made_for)
 
     def _save(self, tournament: _Tournament) -> None:
         files.write_json(self._path, asdict(tournament))

@@ -3,16 +3,21 @@
 import fcntl
 import json
 import os
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from upload.errors import DamagedFile, UploadError
 
 VERSION = 1
 _SETTLING_NS = 2_500_000_000
+_T = TypeVar("_T")
 
 
 def is_settled(changed_ns: int) -> bool:
@@ -36,32 +41,41 @@ def read_json(path: Path | str) -> dict[str, Any] | None:
     return fields
 
 
+def read_as(path: Path, kind: type[_T]) -> _T | None:
+    """None if the file is missing or damaged."""
+    with suppress(DamagedFile, ValueError):
+        return msgspec.convert(read_json(path), kind)
+    return None
+
+
 def write_json(path: Path, fields: dict[str, Any], *, secret: bool = False) -> None:
-    """Replace the file in one step. Hold a lock that keeps other writers out."""
     make_folder(path.parent)
-    draft = path.with_name(f".{path.name}.new")
+    overwrite(path, json.dumps({"version": VERSION, **fields}, indent=1).encode(), secret=secret)
+
+
+def overwrite(path: Path, data: bytes, *, secret: bool = False) -> None:
+    """Leave the old file or the new one, never a mixture. A deleted folder is not brought back."""
+    # A secret is written under a lock, so the next write can clear away a draft of it.
+    draft = path.with_name(f".{path.name}.{'new' if secret else threading.get_native_id()}")
     draft.unlink(missing_ok=True)
     try:
-        descriptor = os.open(
-            draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if secret else 0o666
-        )
-        with os.fdopen(descriptor, "w", encoding="ascii") as file:
-            _give_to_owner(descriptor, path.parent)
-            json.dump({"version": VERSION, **fields}, file, indent=1)
+        with open(draft, "xb", opener=partial(os.open, mode=0o600 if secret else 0o666)) as file:
+            _give_to_owner(file.fileno(), path.parent)
+            file.write(data)
             file.flush()
             # Readers tell versions apart by this time, and the kernel's own is too coarse.
-            os.utime(descriptor, ns=(time.time_ns(),) * 2)
-            os.fsync(descriptor)
-    except OSError:
+            os.utime(file.fileno(), ns=(time.time_ns(),) * 2)
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
         draft.unlink(missing_ok=True)
-        raise
-    move(draft, path)
+    sync_folder(path.parent)
 
 
 def move(source: Path, target: Path) -> None:
     make_folder(target.parent)
     source.replace(target)
-    _sync(target.parent)
+    sync_folder(target.parent)
 
 
 def make_folder(folder: Path) -> None:
@@ -69,7 +83,7 @@ def make_folder(folder: Path) -> None:
         make_folder(folder.parent)
         folder.mkdir(exist_ok=True)
         _give_to_owner(folder, folder.parent)
-        _sync(folder.parent)
+        sync_folder(folder.parent)
 
 
 @contextmanager
@@ -104,7 +118,7 @@ def _give_to_owner(file: int | Path, folder: Path) -> None:
             os.chown(file, owner.st_uid, owner.st_gid)
 
 
-def _sync(folder: Path) -> None:
+def sync_folder(folder: Path) -> None:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -4,12 +4,11 @@ Every call adds a chapter, so the study is read before each one: that tells whet
 left the chapter there, and whether there is room.
 """
 
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from upload import files, pgntext
-from upload.errors import BadToken, DamagedFile, Missing, Refused
+from upload.errors import BadToken, Missing, Refused
 from upload.game import Game
 from upload.lichess import Chapter, Lichess
 from upload.links import SCOPES
@@ -87,11 +86,8 @@ class Studies:
             raise BadToken(f"lacks the scopes {' and '.join(SCOPES)}")
         settings = self._settings
         made_for = [account.name, lichess.url, settings.id, settings.name, settings.visibility]
-        with suppress(DamagedFile, TypeError):
-            current = _Current(**files.read_json(self._path) or {})
-            if current.made_for == made_for:
-                return current
-        return _Current(made_for, settings.id)
+        known = files.read_as(self._path, _Current)
+        return known if known and known.made_for == made_for else _Current(made_for, settings.id)
 
     def _save(self, current: _Current) -> None:
         files.write_json(self._path, asdict(current))

@@ -1,13 +1,14 @@
 """Writes that survive a power cut: each is on the disk, with its name, when the call returns."""
 
+import json
 import os
-import threading
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from chessitize import codec
 from chessitize.errors import ChessitizeError
-from upload.files import locked
+from upload.files import locked, make_folder, overwrite, sync_folder
 
 
 class Busy(ChessitizeError):
@@ -30,39 +31,15 @@ def lock_folder(state: Path, tries: int = 40) -> ExitStack:
     raise Busy(f"another daemon is already running in {state}; {remedy}")
 
 
-def sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
-def make_folder(folder: Path) -> None:
-    if not folder.is_dir():
-        make_folder(folder.parent)
-        folder.mkdir(exist_ok=True)
-        sync_folder(folder.parent)
-
-
 def replace(path: Path, data: bytes) -> None:
     """Leave either the old file or the new one, never a mixture."""
     make_folder(path.parent)
     overwrite(path, data)
 
 
-def overwrite(path: Path, data: bytes) -> None:
-    """As `replace`, but a folder that has been deleted is not brought back."""
-    draft = path.with_name(f".{path.name}.{threading.get_native_id()}")
-    try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    sync_folder(path.parent)
+def update(path: Path, **changes: object) -> None:
+    """Change some fields of a small JSON file of format 1."""
+    replace(path, json.dumps(codec.load(path) | changes | {"version": 1}).encode())
 
 
 def append_lines(path: Path, lines: bytes) -> None:

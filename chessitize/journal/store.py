@@ -50,7 +50,7 @@ class Summary:
 
     def as_dict(self) -> dict[str, Any]:
         """As it is stored, and as the page's routes give it."""
-        return {"revision" if key == "pgn_version" else key: v for key, v in vars(self).items()}
+        return {k.replace("pgn_version", "revision"): getattr(self, k) for k in self.__match_args__}
 
 
 @dataclass(frozen=True)

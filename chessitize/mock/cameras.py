@@ -33,18 +33,18 @@ class MockCamera(ABC):
     def __init__(self) -> None:
         self._now: tuple[int, str | None] = 0, None
         """How many presses there have been, and the start position."""
-        self._past: dict[int, tuple[int, str | None]] = {}
+        self._past: dict[int, list[tuple[int, str | None]]] = {}
 
     def hear(self, message: object) -> None:
         match message:
             case messages.Follow(game, record):
                 stamps = (record.start.at - 1, *(each.at for each in record.pressed))
-                self._past |= {at: (n, record.fen) for n, at in enumerate(stamps)}
+                self._past |= {at: [(n, record.fen)] for n, at in enumerate(stamps)}
                 self._past = dict(list(self._past.items())[-_REMEMBERED:])
                 self._game, self._now = game, (record.presses, record.fen)
             case messages.Happened(Press(at) | End(at) as event):
                 self._now = self._now[0] + isinstance(event, Press), self._now[1]
-                self._past[at] = self._now
+                self._past.setdefault(at, []).append(self._now)
             case messages.Scout():
                 self._game = None
             case messages.NextStart(fen):
@@ -55,7 +55,8 @@ class MockCamera(ABC):
     def capture(self, after_ns: int | None = None) -> np.ndarray:
         past = self._past.get(after_ns // 1_000_000) if after_ns and not self._is_live() else None
         self.exposed_ns = after_ns if after_ns and past else time.monotonic_ns()
-        shown = past or (self._now if self._game else (0, self._planned))
+        now = self._now if self._game else (0, self._planned)
+        shown = (past.pop(0) if past[1:] else past[0]) if past else now
         time.sleep(max(0, FRAME_SECONDS - (time.monotonic_ns() - self.exposed_ns) / 1e9))
         return self.picture(*shown)
 

@@ -12,7 +12,8 @@ from typing import Any, Required, TypedDict
 from chessitize import codec
 from chessitize.daemon.page.site import Site
 from chessitize.errors import ChessitizeError, DamagedGame, UsageError
-from chessitize.web import helper, stored
+from chessitize.journal.files import update
+from chessitize.web import helper
 from vision.video.suffixes import VIDEO_SUFFIXES
 
 MB = 1_000_000
@@ -37,9 +38,7 @@ class _Odds(TypedDict):
     confidence: float
 
 
-class _Move(TypedDict):
-    uci: str
-    confidence: float
+class _Move(_Odds):
     alternatives: list[_Odds]
 
 
@@ -82,7 +81,7 @@ class Batch:
         return about
 
     def update(self, **changes: Any) -> None:
-        stored.update(self.folder / "batch.json", **changes)
+        update(self.folder / "batch.json", **changes)
 
     def receive(self, number: int, offset: int, piece: bytes) -> None:
         """Sending a piece again does no harm."""

@@ -6,7 +6,7 @@ import threading
 from pathlib import Path
 
 from chessitize import codec
-from chessitize.web import stored
+from chessitize.journal import files
 
 MOST_PHONES = 200
 
@@ -24,7 +24,7 @@ class Phones:
 
     def allow_spectators(self, allowed: bool) -> None:
         with self._lock:
-            stored.update(self._path, spectators=allowed)
+            files.update(self._path, spectators=allowed)
 
     def __len__(self) -> int:
         return len(self._digests())
@@ -36,12 +36,12 @@ class Phones:
         """The new phone's key."""
         key = secrets.token_urlsafe(32)
         with self._lock:
-            stored.update(self._path, phones=[*self._digests(), _digest(key)][-MOST_PHONES:])
+            files.update(self._path, phones=[*self._digests(), _digest(key)][-MOST_PHONES:])
         return key
 
     def keep_only(self, key: str) -> None:
         with self._lock:
-            stored.update(self._path, phones=[d for d in self._digests() if d == _digest(key)])
+            files.update(self._path, phones=[d for d in self._digests() if d == _digest(key)])
 
     def _digests(self) -> list[str]:
         digests = codec.load(self._path).get("phones")

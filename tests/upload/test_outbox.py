@@ -41,6 +41,7 @@ def test_no_field_of_a_record_stops_the_sender(rig, lichess, record):
     shutil.rmtree(rig.folder / "outbox", ignore_errors=True)
     lichess.importer.games.clear()
     rig.time.now += 3600
+    rig.journal.entries.clear()
     rig.restart()
     rig.submit(make_game("2", names=("Next", "Bob")))
     (rig.folder / "outbox/waiting/1.json").write_text(json.dumps(record))

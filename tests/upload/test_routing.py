@@ -77,7 +77,7 @@ def test_a_skipped_game_stays_until_it_is_asked_for(rig, lichess):
     rig.play(result="0-1")
     assert (lichess.requests, rig.entry().state) == ([], "skipped")
     rig.send("1")
-    rig.submit(make_game(result="0-1"), skip=True)
+    rig.submit(make_game(result="0-1"))
     rig.run()
     assert len(lichess.imports) == 1
 

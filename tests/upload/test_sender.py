@@ -125,7 +125,7 @@ def test_a_game_may_be_deleted_or_asked_for_during_its_request(rig, lichess, mon
 
     def meanwhile(request):
         if not lichess.requests:
-            getattr(rig.queue, change)("1")
+            (rig.send if change == "send" else rig.queue.forget)("1")
         return route(request)
 
     monkeypatch.setattr(lichess, "_route", meanwhile)

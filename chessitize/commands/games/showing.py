@@ -101,8 +101,8 @@ def _all_details(*, unsent_only: bool) -> list[dict[str, Any]]:
 
 
 def _details(summary: Summary, outbox: Outbox, likely: Folder = "waiting") -> dict[str, Any]:
-    details = vars(summary) | {"upload": _upload(summary.id, outbox, likely)}
-    del details["pgn_version"]
+    details = summary.as_dict() | {"upload": _upload(summary.id, outbox, likely)}
+    del details["revision"]
     return details
 
 

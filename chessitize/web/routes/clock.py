@@ -17,20 +17,15 @@ def live(context: Context) -> Reply:
     return context.feed.after(request.query.get("after", ""))
 
 
-@route("GET", "/api/camera")
-def camera(context: Context) -> Reply:
-    return context.ask("frame")
+@route("GET", "/api/<name:re:camera|choices|displays>")
+def report(context: Context, name: str) -> Reply:
+    return context.ask(name.replace("camera", "frame"))
 
 
 @route("POST", "/api/corners")
 def place_corners(context: Context) -> None:
     corners = optional("corners", list)
     context.ask("corners", corners=None if corners is None else checked_corners(corners))
-
-
-@route("GET", "/api/choices")
-def choices(context: Context) -> Reply:
-    return context.ask("choices")
 
 
 @route("POST", "/api/choices")
@@ -57,11 +52,6 @@ def pause_or_resume(context: Context, command: str) -> None:
 @route("POST", "/api/end")
 def end(context: Context) -> None:
     context.ask("end", result=field("result", str))
-
-
-@route("GET", "/api/displays")
-def displays(context: Context) -> Reply:
-    return context.ask("displays")
 
 
 @route("POST", "/api/button")

@@ -111,7 +111,7 @@ def check_recovery(cut, rig):
     assert presses >= cut.acknowledged
     if rig.state.phase != "paused":
         assert (sans(rig.pgn), rig.pgn.headers["Result"]) == (OPENING[:8], "1-0")
-        assert len(rig.written) == 1
+        assert rig.entry.game.pgn == rig.game.written_pgn()
         return
     assert not cut.ended
     rig.wait(30, step=30)

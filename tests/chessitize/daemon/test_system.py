@@ -19,11 +19,11 @@ def test_a_game_is_dated_by_its_start_when_the_network_gives_the_time(tmp_path, 
     rig = Rig(tmp_path / "state", now=now_ms() - 3_600_000, calendar=a_pi(tmp_path))
     rig.start()
     rig.end("1-0")
-    rig.core.date_game()
+    rig.housekeeping.date_games(rig.calendar)
     assert rig.pgn.headers["Date"] == "????.??.??"
     synchronize(tmp_path)
     monkeypatch.setattr(time, "time", lambda: time.mktime((2030, 3, 2, 0, 10, 0, 0, 0, -1)))
-    rig.core.date_game()
+    rig.housekeeping.date_games(rig.calendar)
     rig.settle()
     assert rig.pgn.headers["Date"] == "2030.03.01"
 
@@ -33,5 +33,5 @@ def test_a_game_from_another_boot_stays_undated(tmp_path):
     Rig(tmp_path / "state", calendar=calendar).start()
     synchronize(tmp_path)
     again = Rig(tmp_path / "state", boot="second", calendar=calendar)
-    again.core.date_game()
+    again.housekeeping.date_games(calendar)
     assert again.state.record.tags["Date"] == "????.??.??"

@@ -2,20 +2,18 @@ import os
 import subprocess
 import sys
 
-from chessitize.daemon.page.requests import PageDesk
-
 from chessitize.config import Config
 from chessitize.daemon.service import Daemon
 from chessitize.daemon.worker.choice import choose_camera
-from chessitize.mock.cameras import StagedCamera
+from chessitize.mock.cameras import MockCamera
 from tests.chessitize.live import wait_for
 from tests.chessitize.web.visitor import Visitor
 
 
 def test_a_laptop_with_a_webcam_has_mock_buttons_and_the_real_camera(state):
     daemon = Daemon(state, Config(), mock=True, webcam=True, environ={})
-    assert PageDesk(daemon).ask_about() == {"desktop": True, "renders": False, "wifi": False}
-    assert not isinstance(choose_camera(daemon.supervisor._setup), StagedCamera)
+    assert daemon.ask("about") == {"desktop": True, "renders": False, "wifi": False}
+    assert not isinstance(choose_camera(daemon.supervisor._setup), MockCamera)
 
 
 def test_the_web_demo_opens_a_desktop_clock_whose_pieces_wait_to_be_moved(tmp_path):

@@ -79,7 +79,7 @@ def test_a_game_is_set_up_and_then_corrected_at_every_stage_of_its_life(daemon, 
     phone.post("corners", corners=found)
     phone.post("start")
     game = f"games/{play(phone, ['Rd8', 'h3'], fen=ENDGAME)['game']}"
-    assert (daemon.core.state.record.corners, phone.get("choices")["fen"]) == (found, None)
+    assert (daemon.core.state.record.start.corners, phone.get("choices")["fen"]) == (found, None)
 
     def correct(move):
         phone.post(f"{game}/move", ply=1, move=move)
