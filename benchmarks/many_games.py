@@ -22,18 +22,19 @@ from urllib.parse import urlsplit
 import chess
 
 from benchmarks.daemon_footprint import COMMAND, cpu_seconds, wait_until
+from chessitize.changes import Changes
 from chessitize.config import Config
 from chessitize.daemon.client import request
-from chessitize.journal import review
+from chessitize.journal.events import Queued, decode
 from chessitize.journal.pruning import Pruner
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import GameStore
 from chessitize.journal.transcript import Transcript
+from chessitize.journal.write_up import write_up
 from chessitize.mock.demo_game import MOVES
 from tracker.reading import Ply, Reading
 from upload.outbox import Delivery, Entry
 from upload.queue import Queue
-from upload.service import Uploads
 
 WITH_PICTURES, HELD, WAITING = 500, 100, 200
 IDLE_SECONDS = 10
@@ -52,9 +53,10 @@ def store_games(state: Path, count: int) -> None:
     ]
     ids = [f"{n + 1:06}-{n * 40_503 % 65_536:04x}" for n in range(count)]
     first = store.game(ids[0])
-    first.append(*events)
-    review.write_up(first, first.record(), transcript)
-    upload = review.upload_of(first)
+    first.append(*map(decode, events), Queued())
+    written = write_up(first.id, first.record(), transcript)
+    first.write_up(written)
+    upload = written.upload
     sent = {"import": Delivery("https://lichess.org/q7gOEObq", upload.revision, upload.pgn)}
     queue.outbox.put(Entry(upload, "sent", deliveries=sent, folder="done"))
     texts = {path.name: path.read_text() for path in first.folder.iterdir()}
@@ -68,7 +70,8 @@ def store_games(state: Path, count: int) -> None:
             for shot in transcript.shots:
                 (game.pictures / shot.name).touch()
         if age < WAITING + HELD:
-            queue.submit(replace(review.upload_of(game), complete=age < WAITING))
+            copy = replace(upload, id=game.id, complete=age < WAITING)
+            queue.outbox.put(Entry(copy) if copy.complete else Entry(copy, "held", folder="held"))
         else:
             (state / "outbox/done" / f"{game.id}.json").write_text(
                 record.replace(first.id, game.id)
@@ -122,7 +125,7 @@ def measure_daemon() -> dict[str, float]:
 
 
 def measure(state: Path) -> dict[str, float]:
-    store, uploads = GameStore(state), Uploads(state, Config(), {})
+    store, uploads = GameStore(state), Changes(state, Config(), {}).uploads
     pruner, newest = Pruner(store), store.ids()[-1]
     time.sleep(3)  # Files that have only just changed are always read.
     figures = {"`chessitize games`, the first time, CPU ms": command_ms("games", times=1)}
@@ -131,10 +134,10 @@ def measure(state: Path) -> dict[str, float]:
         for words in (["games"], ["games", "--json"], ["games", "--held"], ["games", "last"])
     }
     return figures | {
-        "The uploader's start, CPU ms": least_ms(lambda: Uploads(state, Config(), {}).refresh()),
-        "Its look for work, twice a second, CPU ms": least_ms(
-            lambda: uploads.queue.jobs(uploads.players.roster())
+        "The uploader's start, CPU ms": least_ms(
+            lambda: Changes(state, Config(), {}).uploads.refresh()
         ),
+        "Its look for work, twice a second, CPU ms": least_ms(lambda: uploads.send_now()),
         "Its status, every 5 s, CPU ms": least_ms(uploads.refresh),
         "Housekeeping, the first time, CPU ms": least_ms(
             lambda: Pruner(store).prune(10**9, newest, ())

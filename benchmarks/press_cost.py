@@ -28,6 +28,8 @@ from chessitize.daemon.worker.game_reading import GameReading, Readers
 from chessitize.journal.album import Album
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import GameStore
+from chessitize.journal.writer import Writer
+from clock.timing import Press
 from tracker.reading import Ply, Reading
 
 EARLY, LATE, SPAN = 10, 800, 9
@@ -71,7 +73,8 @@ def measure(folder: Path) -> dict[str, list[float]]:
         spent[name].append((time.thread_time() - began) * 1000)
 
     store, reader = GameStore(folder), _Reader(quiet_game(LATE + SPAN))
-    core = Core(Config(), Calendar(), lambda game, event: store.game(game).append(event), _drop)
+    writer = Writer(store, _drop)
+    core = Core(Config(), Calendar(), writer, _drop)
     core.start(parse_new_game("90+30"), 0)
     assert core.state.game and core.state.record
     game, record = store.game(core.state.game), core.state.record
@@ -83,8 +86,9 @@ def measure(folder: Path) -> dict[str, list[float]]:
         at, color = press * 1000, press % 2 == 1
         with stage("the clock and the journal"):
             core.press(record.side_of(color), at)
+            writer.wait()
         with stage("the worker's report"):
-            job.record = job.record.apply({"kind": "press", "at": at, "color": color})
+            job.record = job.record.apply(Press(at, color))
             job.shots.append(Shot(press))
             job.read_next()
             progress = job.progress(live=False)

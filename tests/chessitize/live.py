@@ -1,11 +1,17 @@
 """The daemon with its real threads and worker process."""
 
+import os
+import signal
+import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from chessitize.config import Config
+from chessitize.config import Config, load_config, state_dir
+from chessitize.daemon.client import NoDaemon, request
+from chessitize.daemon.commands import COMMANDS
 from chessitize.daemon.service import Daemon
 from upload.settings import LichessSettings
 
@@ -47,3 +53,63 @@ def press_on(daemon, count):
 
 def read_moves(status):
     return tuple(move["san"] for move in status["moves"])
+
+
+class Plugged:
+    """A toy daemon in a process of its own, whose power can be cut. Commands reach it too."""
+
+    def __init__(self, state, pictures, lichess, monkeypatch):
+        config = state.with_name("config.toml")
+        config.write_text(f'web = {{port = 0, listen = "loopback"}}\nlichess.url = "{lichess.url}"')
+        monkeypatch.setenv("CHESSITIZE_CONFIG", str(config))
+        monkeypatch.setenv("LICHESS_TOKEN", lichess.token)
+        self._pictures, self._process = pictures, None
+
+    def __enter__(self):
+        self.switch_on()
+        return self
+
+    def __exit__(self, *_):
+        self.cut_power()
+
+    @property
+    def is_on(self):
+        return self._process is not None
+
+    def switch_on(self):
+        command = [sys.executable, "-m", "tests.chessitize.live", str(self._pictures)]
+        self._process = subprocess.Popen(command, cwd=_ROOT, process_group=0)
+        wait_for(self._answers)
+
+    def _answers(self):
+        with suppress(NoDaemon):
+            return self.ask("status")
+
+    def cut_power(self):
+        if self._process:
+            os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+        self._process = None
+
+    def ask(self, command, **arguments):
+        return request(command, None, 120, **arguments)
+
+    def choose(self, label):
+        """Step to an entry of the home page, and select it."""
+        for _ in range(20):
+            if label in self.ask("screen")["text"]:
+                return self.ask("button", key="select")
+            self.ask("button", key="plus")
+        raise AssertionError(f"the menu has no {label!r}")
+
+
+def _screen(daemon):
+    daemon.do(daemon.panel.show)
+    return {"text": repr(daemon.panel.screen)}
+
+
+if __name__ == "__main__":
+    COMMANDS["screen"] = _screen
+    toy_parts = {"pictures": Path(sys.argv[1]), "worker": TOY_WORKER}
+    with Daemon(state_dir(), load_config(), mock=True, **toy_parts) as plugged:
+        plugged.run()

@@ -136,6 +136,13 @@ class Rig:
                 self.core.hear(news, self.now)
                 self.written += [news] if isinstance(news, WriteUp) else []
 
+    renders = False
+
+    def do(self, action):
+        """So that the daemon's requests can be made of the rig."""
+        action(self.now)
+        self.settle()
+
     def change(self, *changes, game=None):
         self.housekeeping.change(game or self.state.game, *changes)
         self.settle()

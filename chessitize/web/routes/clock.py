@@ -17,9 +17,11 @@ def live(context: Context) -> Reply:
     return context.feed.after(request.query.get("after", ""))
 
 
-@route("GET", "/api/<name:re:camera|choices|displays>")
-def report(context: Context, name: str) -> Reply:
-    return context.ask(name.replace("camera", "frame"))
+@route("GET", "/api/camera")
+@route("GET", "/api/choices")
+@route("GET", "/api/displays")
+def report(context: Context) -> Reply:
+    return context.ask(request.path.removeprefix("/api/").replace("camera", "frame"))
 
 
 @route("POST", "/api/corners")

@@ -100,6 +100,6 @@ def test_a_game_is_set_up_and_then_corrected_at_every_stage_of_its_life(daemon, 
 
     tags = read_pgn(phone.request("GET", f"/api/{game}/pgn").text).headers
     assert (tags["TimeControl"], tags["FEN"], tags["Result"]) == ("420+2", ENDGAME, "0-1")
-    kinds = [event["kind"] for event in GameStore(state).find("1").events()]
+    kinds = [type(event).__name__.lower() for event in GameStore(state).find("1").events()]
     assert (kinds.count("fix"), kinds.count("amend")) == (3, 1)
     assert [each["state"] for each in phone.get("games")["games"]] == ["in progress", "finished"]
