@@ -6,8 +6,10 @@ best may lead by far and still be wrong, and the pictures then go on contradicti
 
 from collections.abc import Sequence
 
+import chess
 import numpy as np
 
+from tracker.evidence import Evidence, contents_of
 from tracker.fit import SQUARES
 from tracker.lattice import Node
 from tracker.line import CONTENT_OF_CODE
@@ -22,6 +24,8 @@ _SQUARES = 2
 """A wrong move leaves at least two squares wrong; one alone is a misreading."""
 _PLAIN_CHANGE = 9.0
 """But not one that was also seen to change, with this log likelihood ratio."""
+_PLAIN_ALONE, _PLAIN_IN_A_PAIR = 0.0003, 0.004
+"""With no other picture to go by, squares differ only if their pieces are this unlikely."""
 
 
 def contradicted_pictures(path: Sequence[Node], observations: Sequence[Observation]) -> list[int]:
@@ -45,3 +49,20 @@ def contradicted_pictures(path: Sequence[Node], observations: Sequence[Observati
     changed = np.array([evidence.change for _, evidence in seen[1:]]) > _PLAIN_CHANGE
     found = (begins.sum(axis=1) >= _SQUARES) | (begins & changed).any(axis=1)
     return [seen[i + 1][0].picture for i in np.flatnonzero(found)]
+
+
+def differing_squares(
+    evidence: Evidence, board: chess.BaseBoard, last: Node, observations: Sequence[Observation]
+) -> tuple[chess.Square, ...]:
+    """Where a picture plainly differs from `board`, leaving out what `last` always misreads."""
+    expected = contents_of(board)
+    agreement = np.where(evidence.hidden > 0.3, 1, evidence.content[SQUARES, expected])
+    for node in last.ancestry():
+        if not node.unexplained and observations and (sight := observations[node.picture].sight):
+            misread = (sight.evidence.content[SQUARES, expected] < _SURELY_NOT) & (sight.age > 0)
+            agreement[misread & (CONTENT_OF_CODE[node.codes] == expected)] = 1
+            break
+    alone = (agreement < _PLAIN_ALONE) & (evidence.change > _PLAIN_CHANGE)
+    if not alone.any() and (agreement < _PLAIN_IN_A_PAIR).sum() < _SQUARES:
+        return ()
+    return tuple(np.flatnonzero(agreement < _SURELY_NOT).tolist())

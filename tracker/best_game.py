@@ -3,11 +3,12 @@
 import bisect
 import dataclasses
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import chess
 
-from tracker import costs
+from tracker import costs, promotions
+from tracker.corrections import Shown
 from tracker.irregularities import CENTRE, clearing
 from tracker.lattice import Node
 from tracker.observation import Observation
@@ -19,6 +20,8 @@ _GUESS_BELOW = 0.3
 _CUT_SHORT = 0.5
 """The most confidence that the last ply before a problem can have."""
 _CONTRADICTED = 0.6
+_UNKNOWN_PIECE = 0.5
+"""The most confidence in a promotion, and in its ending, when the ending hangs on the piece."""
 _UNSETTLED = 10
 """The last so many pictures may well be searched again."""
 _NOT_SHOWN = "The pictures do not show the next move."
@@ -41,6 +44,7 @@ class BestGame:
         total = sum(weights.values())
         self._ends = {node: weight / total for node, weight in weights.items()}
         self._observations = observations
+        self._rival_promotions = promotions.rivals(self.best.line) if result in (None, "*") else []
         self._longer = sum(
             p for n, p in self._ends.items() if n.line.length > self.best.line.length
         )
@@ -51,8 +55,12 @@ class BestGame:
         self.pictures = [ply.picture for ply in self._odds.plies]
         """The picture in which each ply of the best line was made."""
 
-    def reading(self) -> Reading:
+    def reading(self, forced: Collection[Shown] = ()) -> Reading:
+        """`forced` are plies that only a correction speaks for."""
         plies = self._plies()
+        for i, ply in enumerate(plies if forced else ()):
+            if (ply.picture, ply.move) in forced:
+                self._doubt(plies, i, _CONTRADICTED)
         ending = self._ending()
         problem = None if ending else self._unreadable()
         if not problem and self._hides_last_moves(ending):
@@ -93,6 +101,9 @@ class BestGame:
                 self._doubt(plies, i, _CONTRADICTED)
         beyond = sum(max(p, 0.0) for p in self._odds.odds.get(len(plies) + 1, {}).values())
         self._doubt(plies, len(plies) - 1, 1 - max(self._longer, beyond))
+        if self._rival_promotions:
+            self._doubt(plies, len(plies) - 1, _UNKNOWN_PIECE)
+            plies[-1] = promotions.with_rivals(plies[-1], self._rival_promotions)
         return plies
 
     def _doubt(self, plies: list[Ply], index: int, most: float) -> None:
@@ -183,7 +194,9 @@ class BestGame:
             return 0.0
         if ending in (Ending.SWEPT, Ending.SET_UP):
             return sum(p for node, p in self._ends.items() if node.unexplained)
-        return sum(p for node, p in self._ends.items() if _result(node) == _result(self.best))
+        agreed = sum(p for node, p in self._ends.items() if _result(node) == _result(self.best))
+        hangs = self._rival_promotions and self.best.line.ending
+        return min(agreed, _UNKNOWN_PIECE) if hangs else agreed
 
     def _game_confidence(self, plies: list[Ply]) -> float:
         """Doubtful plies in a row are mostly one doubt, so only the worst of them counts."""
@@ -206,4 +219,8 @@ def _ending_odds(node: Node, result: str | None) -> float:
     odds = costs.GAME_OVER if node.line.ending else 0.0
     if result in (None, "*"):
         return odds
-    return odds + costs.RESULT_AGREES if _result(node) == result else costs.RESULT_DISAGREES
+    if _result(node) != result:
+        return costs.RESULT_DISAGREES
+    if node.line.ending is Ending.CHECKMATE and promotions.rivals(node.line):
+        odds += costs.MATING_KNIGHT
+    return odds + costs.RESULT_AGREES

@@ -12,6 +12,8 @@ PLY = -3.0
 UNDERPROMOTION = -4.5
 TAKEBACK = (0.0, -7.0, -7.5, -9.0, -9.0)
 """By the number of plies taken back."""
+LONG_TAKEBACK = -9.5
+"""Of any more plies than that, in a game on the clock."""
 ILLEGAL = -15.0
 OUT_OF_TURN = -5.0
 AFTER_TAKEBACK = (0.0, -0.5, -2.0)
@@ -28,6 +30,8 @@ GAME_OVER = 2.0
 """For a line that ends by the rules just where the pictures end."""
 RESULT_AGREES = 2.0
 RESULT_DISAGREES = -12.0
+MATING_KNIGHT = 8.0
+"""For a last ply that mates by promoting to a knight, where a queen would not, if that side won."""
 
 _ONE_DUE = (-3.5, 0.0, -3.2, -6.0, -6.5, -7.0, -7.5)
 _NONE_DUE = (0.0, -2.0, -1.0, -5.0, -5.0, -6.0, -6.5)

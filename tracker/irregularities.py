@@ -62,6 +62,14 @@ def clearing(evidence: Evidence, codes: np.ndarray) -> Ending | None:
     return None
 
 
+def is_gone_back_to(evidence: Evidence, line: Line) -> bool:
+    """Whether the picture is more like a position after one of these plies than like the start."""
+    seen = evidence.content.argmax(axis=1)
+    from_start = (seen[start_squares(evidence)] != _START).sum()
+    least = min(from_start, _MISREAD)
+    return any((seen != CONTENT_OF_CODE[ply.codes]).sum() < least for ply in line.last(line.length))
+
+
 def start_squares(evidence: Evidence) -> np.ndarray:
     """Of the board's four turns, the order of squares that looks most like the start position."""
     seen = evidence.content.argmax(axis=1)

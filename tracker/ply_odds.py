@@ -69,7 +69,7 @@ class PlyOdds:
         undone = (step.line.length - step.played for _, step in steps)
         kept = min([len(self.plies), *undone, *(length - 1 for length in changes)])
         lines = list(best.line.last(best.line.length - kept))[::-1]
-        pictures = _pictures([ply.picture for ply in self.plies[kept:]], steps)
+        pictures = pictures_of([ply.picture for ply in self.plies[kept:]], steps)
         plies = [
             _ply(line, picture, odds.get(line.length, {}))
             for line, picture in zip(lines, pictures, strict=True)
@@ -112,7 +112,7 @@ class PlyOdds:
         return contradicted, seen[-2 * CONTEXT :]
 
 
-def _pictures(pictures: list[int], steps: Iterable[tuple[Node, Step]]) -> list[int]:
+def pictures_of(pictures: list[int], steps: Iterable[tuple[Node, Step]]) -> list[int]:
     """The picture in which each ply was made, once these steps to these nodes have followed."""
     for node, step in steps:
         del pictures[len(pictures) - step.undone :]

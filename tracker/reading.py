@@ -57,6 +57,8 @@ class Reading:
     ending_confidence: float = 0.0
     result: str = "*"
     """The result that `ending` implies."""
+    unpressed: tuple[Ply, ...] = ()
+    """Moves that follow `plies` on the board but were never pressed, so may be analysis."""
 
     @property
     def complete(self) -> bool:

@@ -20,6 +20,9 @@ _IS_KING = np.isin(np.arange(CODES), KINGS)
 _IS_CENTRE = np.isin(SQUARES, CENTRE)
 _PLAINLY_NOT = -8.0
 """The score of a change that both a square's content and its stillness deny."""
+_MORE_ALIKE = 5.0
+"""By this much an earlier position must fit better than the present one, to be gone back to."""
+_EARLIER_POSITIONS = 3
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,12 @@ class Search:
         best = node.score + branch.perfect - self._reluctance
         self._later(best + costs.TAKEBACK[1], functools.partial(self._take_back, node, table))
         self._later(best + costs.ILLEGAL, functools.partial(self._break_rules, node, table))
+
+    def start_far_back(self, node: Node) -> None:
+        """Also try takebacks of any length, short of the start position."""
+        table = self._table(node)
+        hope = node.score + float(table.max(axis=1).sum()) + costs.LONG_TAKEBACK
+        self._later(hope, functools.partial(self._take_far_back, node, table))
 
     def start_from_fact(self, node: Node, line: Line, undone: int) -> None:
         self._root(_Branch(node, self._table(node), undone, costs.AFTER_FIX), line, 0.0)
@@ -234,6 +243,20 @@ class Search:
             branch = _Branch(node, table, undone, counts, replaced)
             self._root(branch, line, costs.TAKEBACK[undone])
 
+    def _take_far_back(self, node: Node, table: np.ndarray) -> None:
+        """Only the earlier positions that look most like the picture are played on from."""
+        undone = list(itertools.takewhile(_is_not_fixed, node.line.last(node.line.length - 1)))
+        far = undone[len(costs.TAKEBACK) - 1 :]
+        if not far:
+            return
+        fits = table[SQUARES, np.array([line.back(1).codes for line in far])].sum(axis=1)
+        least = score(table, node.codes) + _MORE_ALIKE
+        for i in np.argsort(-fits, kind="stable")[:_EARLIER_POSITIONS].tolist():
+            if fits[i] > least:
+                plies = len(costs.TAKEBACK) + i
+                branch = _Branch(node, table, plies, costs.AFTER_TAKEBACK, far[i].move)
+                self._root(branch, far[i].back(1), costs.LONG_TAKEBACK)
+
     def _break_rules(self, node: Node, table: np.ndarray) -> None:
         if node.line.ending:
             return
@@ -246,6 +269,10 @@ class Search:
         for kings in kings_in_the_centre(line):
             fit = score(branch.table, kings.codes)
             self._keep(Step(branch.source, line, prior + costs.KINGS + fit, fit, kings=kings))
+
+
+def _is_not_fixed(line: Line) -> bool:
+    return not line.fixed
 
 
 def _bitboard(squares: np.ndarray) -> chess.Bitboard:

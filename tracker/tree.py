@@ -1,5 +1,6 @@
 """The tracker: each picture extends a pruned tree of legal games."""
 
+import copy
 import itertools
 import statistics
 from dataclasses import dataclass
@@ -7,11 +8,12 @@ from dataclasses import dataclass
 import chess
 
 from tracker import costs
-from tracker.audit import contradicted_pictures
+from tracker.audit import contradicted_pictures, differing_squares
 from tracker.best_game import BestGame
+from tracker.corrections import Shown, forced_plies
 from tracker.evidence import Evidence
 from tracker.fit import Fit, Sight, score
-from tracker.irregularities import clearing, start_squares
+from tracker.irregularities import clearing, is_gone_back_to, start_squares
 from tracker.lattice import Node, Step, prune
 from tracker.line import Line
 from tracker.observation import Observation
@@ -44,11 +46,14 @@ class Tracker:
 
     def __init__(self, board: chess.Board | None = None, prior: Prior | None = None) -> None:
         self.prior = prior or Prior()
+        self.long_takebacks = False
+        """Whether more than four plies may be taken back."""
         start = chess.Board(board.fen()) if board else chess.Board()
         self._observations: list[Observation] = []
         self._latest_sight: Sight | None = None
         self._layers: dict[int, list[Node]] = {0: [Node(Line(start))]}
         self._facts: list[_Fact] = []
+        self._forced: frozenset[Shown] = frozenset()
         self._past = PlyOdds()
         self._first_fit: float | None = None
         self._widened_at = 0
@@ -69,6 +74,13 @@ class Tracker:
             if self._is_struggling(2) and self._picture >= self._widened_at + 3:
                 self._widen()
 
+    def fork(self) -> "Tracker":
+        """A tracker that goes on from here by itself. What they share is never changed."""
+        fork = copy.copy(self)
+        fork._observations, fork._layers = list(self._observations), dict(self._layers)
+        fork._facts, fork._reconsidered = list(self._facts), set(self._reconsidered)
+        return fork
+
     @property
     def board(self) -> chess.Board:
         """The likeliest position now."""
@@ -76,7 +88,7 @@ class Tracker:
 
     def reading(self) -> Reading:
         """The best game so far."""
-        return self._best_game().reading()
+        return self._best_game().reading(self._forced)
 
     def finish(self, result: str | None = None) -> Reading:
         """The best game, given that there are no more pictures and perhaps given its result."""
@@ -84,18 +96,26 @@ class Tracker:
             self._widen()
         self._reconsider()
         nodes = self.prior.review(self._layers[self._picture])
-        return BestGame(nodes, self._observations, self._past, over=True, result=result).reading()
+        game = BestGame(nodes, self._observations, self._past, over=True, result=result)
+        return game.reading(self._forced)
 
     def fix(self, ply: int, move: chess.Move) -> None:
         """Take it as a fact that this ply, counted from 0, was `move`, and read the rest again.
 
         The plies before it stay as they are. Facts about later plies stay if they are still legal.
+        Plies that the fact forces on the pictures are doubtful.
         """
+        before = self._leader
         later = [fact.line for fact in self._facts if fact.line.length > ply + 1]
         if not self._try_fix(ply, move):
             raise ValueError(f"{move.uci()} cannot be ply {ply + 1} of this game")
         for line in later:
             self._try_fix(line.length - 1, line.move)
+        self._forced = forced_plies(before, self._leader, self._forced, self._observations)
+
+    def differences(self, evidence: Evidence) -> tuple[chess.Square, ...]:
+        """The squares on which a picture plainly differs from the position of `reading`."""
+        return differing_squares(evidence, self.reading().board(), self._leader, self._observations)
 
     def rematch(self) -> "tuple[int, Tracker] | None":
         """If the pieces were set up again: in which picture, and a tracker that starts there."""
@@ -139,6 +159,10 @@ class Tracker:
             return False
         pictures = [0, *game.pictures]
         picture = pictures[ply + 1] if ply < line.length else min(pictures[-1] + 1, self._picture)
+        gap = range(pictures[ply] + 1, picture)
+        if missed := [n for n in gap if self._observations[n].is_missed_press]:
+            # The search puts a gap's plies at its end, which leaves no room for those it missed.
+            picture = missed[0]
         fact = _Fact(picture, before.then(move))
         fact.line.fixed = True
         self._facts = [f for f in self._facts if f.line.length <= ply] + [fact]
@@ -155,7 +179,7 @@ class Tracker:
             effort = LOST
         if observation.sight is None and fact:
             undone = _plies_apart(nodes[0].line, fact.line)
-            steps = [Step(nodes[0], fact.line, 0, undone=undone, unexplained=True)]
+            steps = [Step(nodes[0], fact.line, 0, undone=undone)]
         elif observation.sight is None:
             steps = [Step(n, n.line, 0, unexplained=True, kings=n.kings) for n in nodes]
         else:
@@ -167,9 +191,11 @@ class Tracker:
             if fact:
                 search.start_from_fact(nodes[0], fact.line, _plies_apart(nodes[0].line, fact.line))
             else:
-                cleared = clearing(observation.sight.evidence, nodes[0].codes) is not None
+                cleared = self._is_cleared(observation.sight.evidence, nodes[0])
                 for node in nodes:
                     search.start_from(node, observation.occasion, cleared=cleared)
+                    if self.long_takebacks and not node.kings:
+                        search.start_far_back(node)
             steps = self.prior.weigh(search.run())
             # Several plies may have other orders, which a search that was cut short has missed.
             if effort is USUAL and search.cut_short and max(steps, key=_total).played > 2:
@@ -178,11 +204,16 @@ class Tracker:
         self._layers.pop(picture - _LOOK_BACK - 1, None)
         return None
 
+    def _is_cleared(self, evidence: Evidence, leader: Node) -> bool:
+        if clearing(evidence, leader.codes) is None:
+            return False
+        return not (self.long_takebacks and is_gone_back_to(evidence, leader.line))
+
     def _usual_fit(self, leader: Node) -> float:
         """What a true position scores with this board and camera, going by recent pictures."""
         fits = []
         for node in itertools.islice(leader.ancestry(), 2 * _LOOK_BACK):
-            if node.steps and not node.unexplained:
+            if node.steps and not node.unexplained and self._observations[node.picture].sight:
                 fits.append(node.steps[0].fit)
             elif not node.steps and self._first_fit is not None:
                 fits.append(self._first_fit - 3)

@@ -1,5 +1,6 @@
 """Watches one board through a game's pictures."""
 
+import copy
 import dataclasses
 from dataclasses import dataclass
 
@@ -16,6 +17,8 @@ from vision.view import Sampler, normalised
 _ARM = 0.8
 """How many squares' worth must be hidden for a picture not to count as clear."""
 _LONGEST_LOOK_BACK = 3
+_BLOCKED = 32
+"""With more squares hidden than this, what is left is as likely to be noise as board."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +49,10 @@ class Watcher:
         self._latest = self._reference
         self._count = 1
 
+    def fork(self) -> "Watcher":
+        """A watcher that goes on from here by itself. What they share is never changed."""
+        return copy.copy(self)
+
     @property
     def sampler(self) -> Sampler:
         """That of the last picture in which the board was seen."""
@@ -56,15 +63,20 @@ class Watcher:
         return self.sampler.grid
 
     def see(
-        self, picture: np.ndarray | Pyramid | None, covered: np.ndarray | None = None
+        self,
+        picture: np.ndarray | Pyramid | None,
+        covered: np.ndarray | None = None,
+        *,
+        skip_blocked: bool = False,
     ) -> Evidence | None:
         """The next picture's evidence; None if it is missing or shows no board.
 
         Nothing is learnt of the `covered` squares, nor later of how they have changed since.
+        With `skip_blocked`, a picture that is mostly hidden counts as showing no board.
         """
         seen = None if picture is None else self._read(picture, self._reference, search=True)
         self._count += 1
-        if seen is None:
+        if seen is None or (skip_blocked and (seen[0].hidden > 0.5).sum() > _BLOCKED):
             return None
         evidence, self._latest = seen
         if covered is not None:
@@ -79,6 +91,11 @@ class Watcher:
     def peek(self, picture: np.ndarray | Pyramid, *, search: bool = True) -> Evidence | None:
         """Evidence with change measured from the latest picture seen. Nothing is remembered."""
         seen = self._read(picture, self._latest, search)
+        return seen[0] if seen else None
+
+    def inspect(self, picture: np.ndarray | Pyramid) -> Evidence | None:
+        """As `see`, with nothing remembered. Unlike `peek`, it finds a hand that has not moved."""
+        seen = self._read(picture, self._reference, search=True)
         return seen[0] if seen else None
 
     def _read(

@@ -1,5 +1,6 @@
 """Joins vision to the tracker: pictures in, a game out. The daemon and `transcribe` share it."""
 
+import copy
 import dataclasses
 from dataclasses import dataclass
 
@@ -86,6 +87,22 @@ class GameReader:
         """How often the next picture can be halved with no loss, unless the camera moves."""
         return self._watcher.sampler.halvings if self._watcher else 0
 
+    @property
+    def on_clock(self) -> bool:
+        """If set, a takeback may be of any length, and a mostly hidden picture is a missed one."""
+        return self.tracker.long_takebacks
+
+    @on_clock.setter
+    def on_clock(self, on_clock: bool) -> None:
+        self.tracker.long_takebacks = on_clock
+
+    def fork(self) -> "GameReader":
+        """A reader that goes on from here by itself."""
+        fork = copy.copy(self)
+        fork.tracker = self.tracker.fork()
+        fork._watcher = self._watcher.fork() if self._watcher else None
+        return fork
+
     def add(
         self,
         picture: np.ndarray | Pyramid | None,
@@ -104,7 +121,7 @@ class GameReader:
             wrong = picture is not None and self.trouble and self.trouble.kind == "wrong position"
             self._unseen_presses += pressed and not wrong
         else:
-            self.evidence = self._watcher.see(picture, covered)
+            self.evidence = self._watcher.see(picture, covered, skip_blocked=self.on_clock)
             self.trouble = None
             if picture is not None and self.evidence is None:
                 self.trouble = BoardError(
@@ -123,6 +140,14 @@ class GameReader:
             return Glance(seen=False)
         changed = (evidence.change > _A_CHANGE) & (evidence.hidden < 0.5)
         return Glance(True, is_clear(evidence), bool(changed.any()), evidence)
+
+    def differences(self, picture: np.ndarray) -> tuple[chess.Square, ...] | None:
+        """The squares on which a picture plainly differs from the position of `reading`.
+
+        None if the board cannot be seen or a hand is over it. Nothing is remembered.
+        """
+        evidence = self._watcher.inspect(picture) if self._watcher else None
+        return self.tracker.differences(evidence) if evidence and is_clear(evidence) else None
 
     def fix(self, ply: int, move: chess.Move) -> None:
         """Ply number `ply`, from 0, was `move`. Raises ValueError if it cannot have been."""

@@ -1,0 +1,181 @@
+"""What has been seen on the board since the last pressed move."""
+
+import dataclasses
+from contextlib import suppress
+
+import chess
+import numpy as np
+
+from chessitize.reading.track import Track
+from tracker import unpressed
+from tracker.reading import Ending, Reading
+from tracker.unpressed import CLEARED, follows, is_over, made_after, moves_of, stood_before
+
+_MISREAD = 1
+"""So many squares may differ in a picture that shows its position."""
+
+
+class Looks:
+    """They add to the pressed game, and take nothing from it."""
+
+    def __init__(self, game: Track, firm: int, unread: int = 0) -> None:
+        self.game = game
+        self.firm = firm
+        """How many of its plies came before the `unread` presses."""
+        self.unread = unread
+        """How many of the last presses had a picture that did not show their move."""
+        self.trail: Track | None = None
+        """Follows the pieces wherever they go, back or forth, in case play goes on from there."""
+        self.seen: Track | None = None
+        """The longest line that has followed on from the game."""
+        self.stands = False
+        """Whether the latest clear picture shows the end of that line."""
+        self.end: Reading | None = None
+        """One whose ending is that of the kings, or of a board that is now cleared."""
+        self._is_analysis = False
+
+    @property
+    def is_over(self) -> bool:
+        added = None if self._is_analysis else self.seen
+        readings = (self.game.reading, added and added.reading, self.end)
+        return any(reading and is_over(reading) for reading in readings)
+
+    @property
+    def is_cleared(self) -> bool:
+        return self.end is not None and self.end.ending in CLEARED
+
+    @property
+    def position(self) -> Track:
+        """The track that ends in the position of the reading."""
+        return self.seen if self.seen and not self._is_analysis else self.game
+
+    def is_extended_by(self, track: Track) -> bool:
+        return follows(track.reading, self.game.reading, self.firm)
+
+    def add(self, number: int, picture: np.ndarray) -> tuple[Track, bool]:
+        """A track that has seen the picture, and whether it is a position of the game or trail."""
+        trail = self.trail.then(number, picture) if self.trail else None
+        if trail and self._is_further(trail) and self.take(trail, picture):
+            return trail, True
+        direct = self.game.then(number, picture)
+        # The shortest way to the position is the likeliest, unless it starts with a takeback.
+        tracks = [direct, trail] if self.is_extended_by(direct) else [trail, direct]
+        return self.take_first(tracks, direct, picture)
+
+    def take_first(
+        self, tracks: list[Track | None], direct: Track, picture: np.ndarray
+    ) -> tuple[Track, bool]:
+        """As `add`, given the tracks. `direct` has seen nothing else since the game's pictures."""
+        for track in tracks:
+            if track and self.take(track, picture):
+                return track, True
+        cleared = direct.reading.ending in CLEARED
+        if (cleared or self.seen or self.end) and direct.reader.differences(picture) is not None:
+            self.stands = False
+            self._note_end(direct.reading)
+        return direct, False
+
+    def take(self, track: Track, picture: np.ndarray) -> bool:
+        """Go on from this track, if its last picture shows the position that it has reached."""
+        reading = track.reading
+        if not reading.complete or reading.ending in CLEARED or self._doubles_back(track):
+            return False
+        differences = () if reading.ending is Ending.KINGS else track.reader.differences(picture)
+        if differences is None:
+            # Past a hand, only a move that was just seen to be made counts.
+            last = reading.plies[-1] if reading.plies else None
+            if not last or last.doubtful or last.picture != track.numbers[-1]:
+                return False
+        elif len(differences) > _MISREAD:
+            return False
+        self.trail = track
+        if not self.is_over:
+            self._note_line(track)
+        self._note_end(reading)
+        return True
+
+    def with_game(self, game: Track, ply: int, move: chess.Move) -> "Looks":
+        """These looks, now that a correction has made the game this."""
+        length = len(game.reading.plies)
+        if game.reading.complete and (not self.unread or ply >= self.firm + self.unread - 1):
+            looks = Looks(game, length)
+        else:
+            firm = min(max(self.firm, ply + 1), length)
+            looks = Looks(game, firm, max(self.unread - max(firm - self.firm, 0), 0))
+        looks.end = self.end
+        seen, looks.trail = (_corrected(track, ply, move) for track in (self.seen, self.trail))
+        for track, stands in ((seen, self.stands), (looks.trail, False)):
+            if track and not looks.seen and track.reading.complete and looks._extra(track) > 0:
+                looks.seen, looks.stands = track, stands
+                looks._is_analysis = self._is_analysis or looks._extra(track) > 1
+        return looks
+
+    def finish(self, result: str | None) -> Reading | None:
+        """The final reading of `seen`. A result says nothing about analysis."""
+        if self.seen is None:
+            return None
+        final = self.seen.finish(None if self._is_analysis else result)
+        is_whole = final.complete and len(final.plies) == len(self.seen.reading.plies)
+        return final if is_whole else self.seen.reading
+
+    def added_to(self, game: Reading, seen: Reading | None) -> Reading:
+        """The whole reading, from those of `game` and `seen`."""
+        if self.seen and seen:
+            pressed = self.firm + self.unread
+            if not follows(seen, game, self.firm):
+                # The final pass has its doubts about what the looks were taken to show.
+                game = unpressed.set_apart(self.game.reading, self.seen.reading, self.firm, pressed)
+            elif self._is_analysis:
+                game = unpressed.set_apart(game, seen, self.firm, pressed)
+            else:
+                # A move that repeats a position looks just like going back to it.
+                sure = self.stands and not stood_before(seen, game)
+                game = unpressed.joined(game, seen, self.firm, pressed, sure=sure)
+        if self.end is None or game.ending not in (None, *CLEARED):
+            return game
+        end = self.end
+        return dataclasses.replace(
+            game, ending=end.ending, ending_confidence=end.ending_confidence, result=end.result
+        )
+
+    def _extra(self, track: Track) -> int:
+        """How many of its plies follow those that were pressed."""
+        pressed = self.firm + self.unread
+        return len(track.reading.plies) - pressed if self.is_extended_by(track) else -pressed - 2
+
+    def _is_further(self, track: Track) -> bool:
+        if track.reading.ending is Ending.KINGS:
+            return True
+        return self._extra(track) >= (self._extra(self.seen) if self.seen else 1)
+
+    def _doubles_back(self, track: Track) -> bool:
+        """Whether pieces that were put back have been read as retreating, a ply each."""
+        moved = made_after(track.reading, self.game.numbers[-1]) - self.unread
+        return moved > 1 and stood_before(track.reading, self.game.reading)
+
+    def _note_line(self, track: Track) -> None:
+        extra = self._extra(track)
+        if track.reading.ending is Ending.KINGS and self.stands:
+            # What seemed the last move may have been the first king going to the centre.
+            self.seen, self._is_analysis = None, False
+        if extra > 0 and (not self.seen or extra >= self._extra(self.seen)):
+            self.seen, self._is_analysis = track, self._is_analysis or extra > 1
+        elif self.unread and extra in (-1, 0) and not self.seen:
+            self._settle(track)
+        self.stands = bool(self.seen and moves_of(self.seen.reading) == moves_of(track.reading))
+
+    def _settle(self, track: Track) -> None:
+        """A look has shown what the unread presses did not."""
+        if made_after(track.reading, self.game.numbers[-1]):
+            track = track.pressed_at(self.game.numbers[-1])
+        self.game, self.firm, self.unread, self.trail = track, len(track.reading.plies), 0, None
+
+    def _note_end(self, reading: Reading) -> None:
+        if not (self.end and is_over(self.end)):
+            self.end = reading if reading.ending in (Ending.KINGS, *CLEARED) else None
+
+
+def _corrected(track: Track | None, ply: int, move: chess.Move) -> Track | None:
+    with suppress(ValueError):
+        return track.fixed(ply, move) if track else None
+    return None

@@ -1,0 +1,38 @@
+"""Promotions on which the end of the game hangs. The pictures do not show the kind of piece."""
+
+import dataclasses
+
+import chess
+
+from tracker.line import Line
+from tracker.reading import Ending, Ply
+
+_PIECES = (chess.QUEEN, chess.ROOK, chess.KNIGHT, chess.BISHOP)
+_DRAW = "1/2-1/2"
+
+
+def rivals(line: Line) -> list[chess.Move]:
+    """If the last ply is a promotion where a queen stalemates or only a knight mates, the others.
+
+    They come in the order in which players would choose them.
+    """
+    move = line.move
+    if not move.promotion or line.fixed or not line.legal:
+        return []
+    before = line.back(1)
+    lines = {k: before.then(chess.Move(move.from_square, move.to_square, k)) for k in _PIECES}
+    queen, knight = lines[chess.QUEEN].ending, lines[chess.KNIGHT].ending
+    avoidable = queen is Ending.STALEMATE and any(each.result != _DRAW for each in lines.values())
+    if not avoidable and (knight is not Ending.CHECKMATE or queen is Ending.CHECKMATE):
+        return []
+    ranked = sorted(lines.values(), key=lambda each: {"*": 1, _DRAW: 2}.get(each.result, 0))
+    return [each.move for each in ranked if each.move != move]
+
+
+def with_rivals(ply: Ply, moves: list[chess.Move]) -> Ply:
+    """The ply with these among its alternatives, each half as likely as the one before."""
+    odds = dict(ply.alternatives)
+    spare = max(1 - ply.confidence - sum(p for m, p in odds.items() if m not in moves), 0.0)
+    shares = [0.5**rank for rank in range(len(moves))]
+    odds |= {move: spare * share / sum(shares) for move, share in zip(moves, shares, strict=True)}
+    return dataclasses.replace(ply, alternatives=tuple(sorted(odds.items(), key=lambda p: -p[1])))
