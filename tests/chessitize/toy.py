@@ -1,5 +1,6 @@
 """Pictures that spell out a position, and a reader for them, to test the daemon alone."""
 
+import copy
 import os
 from types import SimpleNamespace
 
@@ -84,13 +85,19 @@ def _ways_to(board, position, depth):
 
 
 class Reader:
-    """Reads up to two plies a picture. A position that no move leads to may replace the last."""
+    """Reads up to two plies a picture, from the last position or else from an earlier one."""
 
-    grid, corners, misplaced = None, None, ()
+    grid, corners, misplaced, on_clock = None, None, (), False
 
     def __init__(self, board, corners):
-        self.fen, self.board, self.plies = board.fen(), board, []
-        self.pictures, self.swept, self.trouble = 0, False, None
+        self.fen, self.board, self.plies = board.fen(), board.copy(), []
+        self.trouble, self._shown, self._fixed = None, [], 0
+        self._cleared, self._lost_at = None, None
+
+    def fork(self):
+        fork = copy.copy(self)
+        fork.board, fork.plies, fork._shown = self.board.copy(), self.plies[:], self._shown[:]
+        return fork
 
     def add(self, picture, *, mover=None, pressed=True):
         position, mark = see(picture)
@@ -103,35 +110,73 @@ class Reader:
         )
         if self.corners is None and position == spell(self.board):
             self.corners = CORNERS
-        if position and mark != "hand":
-            self.swept = not position.strip(".")
-            if not self.swept and not self._reach(position, mark) and self.plies:
-                self._replace_last(position, mark)
-        self.pictures += 1
+        self._shown.append((None if mark == "hand" else position, mark))
+        self._read(len(self._shown) - 1)
 
-    def _reach(self, position, mark):
-        for depth in range(3):
-            if (moves := _ways_to(self.board, position, depth)) is not None:
+    def _read(self, number):
+        position, mark = self._shown[number]
+        if position is None:
+            return
+        self._cleared = None
+        if not position.strip("."):
+            self._cleared = Ending.SWEPT
+        elif self._reach(position, mark, number):
+            self._lost_at = None
+        elif position == spell(chess.Board()):
+            self._cleared = Ending.SET_UP
+        elif self._lost_at is None:
+            self._lost_at = number
+
+    def _reach(self, position, mark, number):
+        boards = [self.board.copy()]
+        for _ in self.plies[self._fixed :]:
+            boards.append(boards[-1].copy())
+            boards[-1].pop()
+        ways = [(undone, depth) for undone in range(len(boards)) for depth in range(3)]
+        for undone, depth in sorted(ways, key=lambda way: way[1] + 1.5 * (way[0] > 0)):
+            board, kept = boards[undone], len(self.plies) - undone
+            wrong = sum(a != b for a, b in zip(spell(board), position, strict=True))
+            if wrong > 4 * depth or (undone > 1 and not kept and not depth):
+                continue
+            if (moves := _ways_to(board, position, depth)) is not None:
+                self.board, self.plies = board, self.plies[:kept]
                 for move in moves:
-                    confidence = 0.6 if mark == "blur" else 1.0
-                    self.plies.append(Ply(move, self.board.san(move), confidence, self.pictures))
-                    self.board.push(move)
+                    self._push(move, 0.6 if mark == "blur" else 1.0, number)
                 return True
         return False
 
-    def _replace_last(self, position, mark):
-        last = self.plies.pop()
-        self.board.pop()
-        if not self._reach(position, mark):
-            self.plies.append(last)
-            self.board.push(last.move)
+    def _push(self, move, confidence, number):
+        self.plies.append(Ply(move, self.board.san(move), confidence, number))
+        self.board.push(move)
+
+    def fix(self, ply, move):
+        """A picture that shows something else than the corrected move is passed over."""
+        board = after([each.san for each in self.plies[:ply]], self.fen)
+        if not 0 <= ply <= len(self.plies) or not board.is_legal(move):
+            raise ValueError(f"{move.uci()} cannot be ply {ply + 1} of this game")
+        first = self.plies[ply - 1].picture + 1 if ply else 1
+        last = self.plies[ply].picture if self.plies[ply:] else min(first, len(self._shown) - 1)
+        unseen = [n for n in range(first, last) if self._shown[n][0] is None]
+        number = unseen[0] if unseen else last
+        shared = self.plies[ply + 1 :] and self.plies[ply + 1].picture == number
+        self.board, self.plies, self._fixed = board, self.plies[:ply], ply + 1
+        self._cleared, self._lost_at = None, None
+        self._push(move, 1.0, number)
+        for later in range(number + (not shared), len(self._shown)):
+            self._read(later)
 
     def glance(self, picture, search=True):
         position, mark = see(picture)
-        current = "." * 64 if self.swept else spell(self.board)
+        latest = next((shown for shown, _ in reversed(self._shown) if shown), spell(self.board))
         return SimpleNamespace(
-            seen=bool(position), clear=mark != "hand", changed=position != current
+            seen=bool(position), clear=mark != "hand", changed=position != latest
         )
+
+    def differences(self, picture):
+        position, mark = see(picture)
+        if position is None or mark == "hand":
+            return None
+        return tuple(s for s, symbol in enumerate(spell(self.board)) if symbol != position[s])
 
     def reading(self):
         plies = tuple(self.plies)
@@ -139,8 +184,11 @@ class Reader:
         if self.board.is_checkmate() or self.board.is_stalemate():
             ending = Ending.CHECKMATE if self.board.is_checkmate() else Ending.STALEMATE
             end = {"ending": ending, "ending_confidence": sure, "result": self.board.result()}
+        elif self._lost_at is not None:
+            end = {"problem": f"The game is unreadable from picture {self._lost_at}."}
+            sure = min(sure, 0.5)
         else:
-            end = {"ending": Ending.SWEPT, "ending_confidence": 1.0} if self.swept else {}
+            end = {"ending": self._cleared, "ending_confidence": 1.0} if self._cleared else {}
         return Reading(self.fen, plies, sure, **end)
 
     def finish(self, result=None):
