@@ -15,6 +15,8 @@ Shown = tuple[int, chess.Move]
 
 _CONTRADICTS = 8.0
 """A correction that costs the best game this much is one that the pictures speak against."""
+_WORSE = 2.0
+"""About what a picture loses by two squares that were already wrong in the one before."""
 _MOST_IN_A_PICTURE = 2
 """One ply by each side has only one order."""
 
@@ -26,17 +28,22 @@ def forced_plies(
 
     `forced` were in doubt before it. A ply that is new is in doubt if the pictures fit far worse
     for the correction, if its own picture fits badly, or if it only bridges the way to a picture.
+    One that is not new is in doubt if its picture now fits badly, and did not before.
     """
-    borne_out = {ply for ply, _ in _plies(before)} - forced
+    old, plies = dict(_plies(before)), list(_plies(after))
     contradicted = after.score < before.score - _CONTRADICTS
-    plies = list(_plies(after))
-    usual = statistics.median(node.steps[0].fit for _, node in plies) if plies else 0.0
-    return frozenset(
-        ply
-        for ply, node in plies
-        if ply not in borne_out
-        and (contradicted or _is_bridge(node, observations) or node.steps[0].fit < usual - _CONTRADICTS)
-    )
+    usual = statistics.median(_fit(node) for _, node in plies) if plies else 0.0
+
+    def is_forced(ply: Shown, node: Node) -> bool:
+        if ply in old and ply not in forced:
+            return contradicted and _fit(node) < _fit(old[ply]) - _WORSE
+        return contradicted or _is_bridge(node, observations) or _fit(node) < usual - _CONTRADICTS
+
+    return frozenset(ply for ply, node in plies if is_forced(ply, node))
+
+
+def _fit(node: Node) -> float:
+    return node.steps[0].fit
 
 
 def _plies(last: Node) -> Iterator[tuple[Shown, Node]]:

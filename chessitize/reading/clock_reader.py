@@ -8,19 +8,16 @@ import numpy as np
 
 from chessitize.errors import BoardError
 from chessitize.reading.looks import Looks
+from chessitize.reading.next_game import NextGame
 from chessitize.reading.reader import GameReader, Glance
 from chessitize.reading.track import Track
-from tracker.reading import DOUBTFUL_BELOW, Ending, Reading
+from tracker.reading import DOUBTFUL_BELOW, Reading
 from tracker.unpressed import CLEARED, IN_QUESTION, last_mover, made_after, moves_of
 from vision.grid import Grid
 
 MakeReader = Callable[[chess.Board, list[list[float]] | None], GameReader]
 _Box = tuple[int, int, int, int]
 
-_FALSE_START = 4
-"""Up to so many plies, setting the pieces up again is a takeback."""
-_ONE_PLY, _FEW_PLIES = 2, 8
-"""How many squares differ from the start position, at most."""
 _TAKEN_BACK = "Moves were taken back, and play did not go on from there."
 _NOT_SHOWN = "The pictures do not show the moves of the last presses."
 _NEXT_GAME = "The pieces were set up again, and play went on."
@@ -42,14 +39,10 @@ class ClockReader:
         self._looks = Looks(Track.of(reader), 0)
         self._latest = reader
         """It has seen the latest picture that showed the board."""
-        self._start: GameReader | None = None
-        """It has seen only the start position."""
+        self._next_game = NextGame()
         self._number = -1
         self._last_press = 0
         self._problem: str | None = None
-        self._is_set_up = False
-        """The start position has stood since the game's position last did."""
-        self._next_game_presses = 0
         self._box: _Box | None = None
 
     @property
@@ -74,7 +67,7 @@ class ClockReader:
         self._number += 1
         if self.corners is None:
             track = self._begin(picture, mover, pressed=pressed)
-        elif self._next_game_presses > 1:
+        elif self._next_game.has_begun:
             track = self._looks.game.then(self._number, picture)
         elif pressed:
             track = self._press(picture, mover)
@@ -137,7 +130,7 @@ class ClockReader:
     def _whole(self, game: Reading, seen: Reading | None) -> Reading:
         looks = self._looks
         reading = looks.added_to(game, seen)
-        unshown = looks.firm + looks.unread - len(reading.plies)
+        unshown = min(looks.unread, looks.firm + looks.unread - len(reading.plies))
         problem = self._problem or (_NOT_SHOWN if unshown > 1 and reading.complete else None)
         if problem is None:
             return reading
@@ -151,35 +144,36 @@ class ClockReader:
         track = self._looks.game.then(self._number, picture, mover, pressed=pressed)
         self._looks = Looks(track, len(track.reading.plies))
         if track.reader.corners is not None and not track.reading.plies:
-            self._start = track.reader
+            self._next_game.start = track.reader
         return track
 
     def _look(self, picture: np.ndarray) -> Track:
-        track, is_position = self._looks.add(self._number, picture)
-        if is_position and self._looks.is_extended_by(track):
-            self._is_set_up = False
-        elif self._looks.firm > _FALSE_START and not self._is_set_up:
-            # A reader that has seen a mate says nothing of the pieces' being set up.
-            after_the_end = not is_position and self._from_start(picture) == 0
-            self._is_set_up = track.reading.ending is Ending.SET_UP or after_the_end
+        track = self._looks.add(self._number, picture)
+        self._next_game.note(self._looks, track, picture)
         return track
 
     def _press(self, picture: np.ndarray | None, mover: chess.Color | None) -> Track:
         looks = self._looks
         direct = looks.game.then(self._number, picture, mover, pressed=True)
-        if self._is_next_ply(direct):
+        # Where this picture is not clear, the looks know better what stands on the board.
+        ahead = looks.ahead if looks.ahead and direct.differences is None else None
+        if not ahead and self._is_next_ply(direct):
             self._play(direct)
             return direct
-        trail = looks.trail and looks.trail.then(self._number, picture, mover, pressed=True)
-        differences = None if picture is None else direct.reader.differences(picture)
-        if looks.firm > _FALSE_START and _is_at_the_start(direct.reading):
-            self._is_set_up = True
-        if played := self._played_on(direct, trail, mover):
-            self._play(played, is_read=differences is not None)
-        elif picture is None or differences is None:
-            self._press_unseen(direct, trail, picture, mover)
-        elif not self._is_next_game(direct, picture, differences):
-            self._press_with_no_move(direct, trail, picture)
+        picture = None if direct.reader.trouble else picture
+        trail = looks.follow(self._number, picture, mover, pressed=True)
+        if picture is not None:
+            self._next_game.note(looks, direct, picture)
+        if ahead and trail and not self._next_game.is_set_up:
+            self._press_after_looks(ahead, trail, mover)
+        elif played := self._played_on(direct, trail, mover):
+            self._play(played)
+        elif picture is None or direct.differences is None:
+            self._press_unseen(direct, trail)
+        elif self._next_game.claims(direct, picture):
+            self._problem = _NEXT_GAME
+        else:
+            self._press_with_no_move(direct, trail)
         return direct
 
     def _is_next_ply(self, track: Track) -> bool:
@@ -223,41 +217,39 @@ class ClockReader:
             return len(reading.plies) > looks.firm
         # More plies after a takeback than presses may be analysis, until another press follows.
         new = made_after(reading, self._last_press)
-        return 0 < new <= 1 + looks.unread and not self._is_set_up
+        return 0 < new <= 1 + looks.unread and not self._next_game.is_set_up
 
-    def _play(self, track: Track, *, is_read: bool = True) -> None:
+    def _play(self, track: Track) -> None:
         looks, plies = self._looks, track.reading.plies
-        if is_read or not plies[-1].doubtful:
+        if not plies or not plies[-1].doubtful or track.differences is not None:
             self._looks = Looks(track, len(plies))
         elif self._keeps_the_game(track):
             self._looks = Looks(track, looks.firm, max(looks.unread + 1, len(plies) - looks.firm))
         else:
             self._looks = Looks(track, len(plies) - 1, 1)
-        self._problem, self._is_set_up, self._next_game_presses = None, False, 0
+        self._problem, self._next_game = None, NextGame(self._next_game.start)
 
-    def _press_unseen(
-        self,
-        direct: Track,
-        trail: Track | None,
-        picture: np.ndarray | None,
-        mover: chess.Color | None,
-    ) -> None:
-        """The picture is missing or blocked, and shows no move."""
+    def _press_after_looks(self, ahead: Track, trail: Track, mover: chess.Color | None) -> None:
+        """The picture is not clear, and looks have seen moves made. `trail` has seen both."""
+        seen = len(ahead.reading.plies)
+        if trail.shows_its_position:
+            self._play(trail)
+        elif mover in (None, last_mover(ahead.reading)):
+            self._play(ahead.pressed_at(self._number))
+        elif not self._looks.is_over:
+            self._looks = Looks(trail, min(seen, len(trail.reading.plies)), 1)
+
+    def _press_unseen(self, direct: Track, trail: Track | None) -> None:
+        """The picture is missing or not clear, and shows no move."""
         looks = self._looks
-        seen = looks.seen if looks.stands else None
-        if seen and mover in (None, last_mover(seen.reading)):
-            self._play(seen.pressed_at(self._number))
-        elif looks.is_over or looks.is_cleared:
+        if looks.is_over or looks.is_cleared:
             looks.trail = trail or looks.trail
-        elif seen:
-            track = seen.then(self._number, picture, mover, pressed=True)
-            self._looks = Looks(track, len(seen.reading.plies), 1)
         elif direct.reading.complete and not self._keeps_the_game(direct):
             self._problem, looks.trail = _TAKEN_BACK, trail or direct
         else:
             self._leave_unread(direct, trail)
 
-    def _press_with_no_move(self, direct: Track, trail: Track | None, picture: np.ndarray) -> None:
+    def _press_with_no_move(self, direct: Track, trail: Track | None) -> None:
         looks, reading, before = self._looks, direct.reading, self._looks.game.reading
         taken_back = reading.complete and not self._keeps_the_game(direct)
         if reading.ending in CLEARED:
@@ -270,10 +262,9 @@ class ClockReader:
         if taken_back and (not looks.is_over or made_after(reading, self._last_press)):
             self._problem = _TAKEN_BACK
         if taken_back or changes_nothing or looks.is_over:
-            tracks = [trail, direct] if taken_back else [direct, trail]
-            track, is_position = looks.take_first(tracks, direct, picture)
-            if is_position and looks.is_extended_by(track):
-                self._problem, self._is_set_up = None, False
+            track = looks.take(direct, trail, prefer_trail=taken_back)
+            if track.shows_its_position and looks.is_extended_by(track):
+                self._problem = None
         elif reading.complete:
             self._play(direct)
         else:
@@ -285,34 +276,6 @@ class ClockReader:
         self._looks = Looks(direct, min(looks.firm, len(direct.reading.plies)), looks.unread + 1)
         if looks.trail and not looks.is_extended_by(looks.trail):
             self._looks.trail = trail
-
-    def _is_next_game(
-        self, direct: Track, picture: np.ndarray, differences: tuple[chess.Square, ...]
-    ) -> bool:
-        """Whether this press is one of a game that began from the start position again."""
-        looks, ending = self._looks, direct.reading.ending
-        if looks.firm <= _FALSE_START or (not differences and looks.is_extended_by(direct)):
-            return False
-        away = self._from_start(picture)
-        if away is not None and away <= _ONE_PLY:
-            self._is_set_up = True
-        begun = away is not None and 0 < away <= _FEW_PLIES
-        if not self._is_set_up or away == 0 or (ending in CLEARED and not begun):
-            return False
-        if looks.is_over and not begun and not self._next_game_presses:
-            return False
-        self._next_game_presses += begun or self._next_game_presses > 0
-        self._problem = _NEXT_GAME
-        return True
-
-    def _from_start(self, picture: np.ndarray) -> int | None:
-        """On how many squares the picture differs from the start position."""
-        differences = self._start.differences(picture) if self._start else None
-        return None if differences is None else len(differences)
-
-
-def _is_at_the_start(reading: Reading) -> bool:
-    return reading.ending is Ending.SET_UP or (reading.complete and len(reading.plies) <= 1)
 
 
 def _around(box: _Box | None, other: _Box | None) -> _Box | None:

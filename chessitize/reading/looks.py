@@ -11,8 +11,8 @@ from tracker import unpressed
 from tracker.reading import Ending, Reading
 from tracker.unpressed import CLEARED, follows, is_over, made_after, moves_of, stood_before
 
-_MISREAD = 1
-"""So many squares may differ in a picture that shows its position."""
+_MOST_IDLE = 20
+"""A trail is given up once it holds so many more looks than plies, since each is kept."""
 
 
 class Looks:
@@ -28,11 +28,12 @@ class Looks:
         """Follows the pieces wherever they go, back or forth, in case play goes on from there."""
         self.seen: Track | None = None
         """The longest line that has followed on from the game."""
-        self.stands = False
-        """Whether the latest clear picture shows the end of that line."""
         self.end: Reading | None = None
         """One whose ending is that of the kings, or of a board that is now cleared."""
+        self._is_on_trail = False
+        """Whether the latest clear picture shows the trail's position."""
         self._is_analysis = False
+        """Whether no line that is seen can be the game's end, short of a press."""
 
     @property
     def is_over(self) -> bool:
@@ -49,50 +50,51 @@ class Looks:
         """The track that ends in the position of the reading."""
         return self.seen if self.seen and not self._is_analysis else self.game
 
+    @property
+    def ahead(self) -> Track | None:
+        """The line that stands on the board, if it goes beyond the presses."""
+        trail = self.trail
+        return trail if trail and self._is_on_trail and self._extra(trail) > 0 else None
+
     def is_extended_by(self, track: Track) -> bool:
         return follows(track.reading, self.game.reading, self.firm)
 
-    def add(self, number: int, picture: np.ndarray) -> tuple[Track, bool]:
-        """A track that has seen the picture, and whether it is a position of the game or trail."""
-        trail = self.trail.then(number, picture) if self.trail else None
-        if trail and self._is_further(trail) and self.take(trail, picture):
-            return trail, True
+    def follow(
+        self,
+        number: int,
+        picture: np.ndarray | None,
+        mover: chess.Color | None = None,
+        *,
+        pressed: bool = False,
+    ) -> Track | None:
+        """The trail, once it has seen this picture too."""
+        trail = self.trail
+        if trail is None:
+            return None
+        looks = len(trail.numbers) - len(self.game.numbers)
+        if not pressed and looks - made_after(trail.reading, self.game.numbers[-1]) >= _MOST_IDLE:
+            return None
+        return trail.then(number, picture, mover, pressed=pressed)
+
+    def add(self, number: int, picture: np.ndarray) -> Track:
+        """Take in a look. The track that is returned has seen it."""
+        trail = self.follow(number, picture)
+        if trail and (trail.reader.trouble or (self._is_further(trail) and self._take(trail))):
+            return trail
         direct = self.game.then(number, picture)
         # The shortest way to the position is the likeliest, unless it starts with a takeback.
-        tracks = [direct, trail] if self.is_extended_by(direct) else [trail, direct]
-        return self.take_first(tracks, direct, picture)
+        return self.take(direct, trail, prefer_trail=not self.is_extended_by(direct))
 
-    def take_first(
-        self, tracks: list[Track | None], direct: Track, picture: np.ndarray
-    ) -> tuple[Track, bool]:
-        """As `add`, given the tracks. `direct` has seen nothing else since the game's pictures."""
-        for track in tracks:
-            if track and self.take(track, picture):
-                return track, True
-        cleared = direct.reading.ending in CLEARED
-        if (cleared or self.seen or self.end) and direct.reader.differences(picture) is not None:
-            self.stands = False
+    def take(self, direct: Track, trail: Track | None, *, prefer_trail: bool) -> Track:
+        """As `add`, given the game and the trail once they have seen the picture."""
+        for track in (trail, direct) if prefer_trail else (direct, trail):
+            if track and self._take(track):
+                return track
+        if direct.differences is not None:
+            self._is_on_trail = False
             self._note_end(direct.reading)
-        return direct, False
-
-    def take(self, track: Track, picture: np.ndarray) -> bool:
-        """Go on from this track, if its last picture shows the position that it has reached."""
-        reading = track.reading
-        if not reading.complete or reading.ending in CLEARED or self._doubles_back(track):
-            return False
-        differences = () if reading.ending is Ending.KINGS else track.reader.differences(picture)
-        if differences is None:
-            # Past a hand, only a move that was just seen to be made counts.
-            last = reading.plies[-1] if reading.plies else None
-            if not last or last.doubtful or last.picture != track.numbers[-1]:
-                return False
-        elif len(differences) > _MISREAD:
-            return False
-        self.trail = track
-        if not self.is_over:
-            self._note_line(track)
-        self._note_end(reading)
-        return True
+            self._is_analysis |= self.is_cleared and not self.seen
+        return direct
 
     def with_game(self, game: Track, ply: int, move: chess.Move) -> "Looks":
         """These looks, now that a correction has made the game this."""
@@ -104,10 +106,10 @@ class Looks:
             looks = Looks(game, firm, max(self.unread - max(firm - self.firm, 0), 0))
         looks.end = self.end
         seen, looks.trail = (_corrected(track, ply, move) for track in (self.seen, self.trail))
-        for track, stands in ((seen, self.stands), (looks.trail, False)):
+        looks._is_on_trail = self._is_on_trail
+        for track in (seen, looks.trail):
             if track and not looks.seen and track.reading.complete and looks._extra(track) > 0:
-                looks.seen, looks.stands = track, stands
-                looks._is_analysis = self._is_analysis or looks._extra(track) > 1
+                looks.seen, looks._is_analysis = track, self._is_analysis or looks._extra(track) > 1
         return looks
 
     def finish(self, result: str | None) -> Reading | None:
@@ -129,7 +131,7 @@ class Looks:
                 game = unpressed.set_apart(game, seen, self.firm, pressed)
             else:
                 # A move that repeats a position looks just like going back to it.
-                sure = self.stands and not stood_before(seen, game)
+                sure = self._stands and not stood_before(seen, game)
                 game = unpressed.joined(game, seen, self.firm, pressed, sure=sure)
         if self.end is None or game.ending not in (None, *CLEARED):
             return game
@@ -137,6 +139,24 @@ class Looks:
         return dataclasses.replace(
             game, ending=end.ending, ending_confidence=end.ending_confidence, result=end.result
         )
+
+    @property
+    def _stands(self) -> bool:
+        """Whether the latest clear picture shows the end of `seen`."""
+        ahead, seen = self.ahead, self.seen
+        return bool(ahead and seen and moves_of(ahead.reading) == moves_of(seen.reading))
+
+    def _take(self, track: Track) -> bool:
+        if not track.shows_its_position or self._doubles_back(track):
+            return False
+        if track.reading.ending is Ending.KINGS and self._stands and not self.is_over:
+            # What seemed the last move may have been the first king going to the centre.
+            self.seen, self._is_analysis = None, False
+        self.trail, self._is_on_trail = track, True
+        if not self.is_over:
+            self._note_line(track)
+        self._note_end(track.reading)
+        return True
 
     def _extra(self, track: Track) -> int:
         """How many of its plies follow those that were pressed."""
@@ -154,15 +174,15 @@ class Looks:
         return moved > 1 and stood_before(track.reading, self.game.reading)
 
     def _note_line(self, track: Track) -> None:
-        extra = self._extra(track)
-        if track.reading.ending is Ending.KINGS and self.stands:
-            # What seemed the last move may have been the first king going to the centre.
-            self.seen, self._is_analysis = None, False
-        if extra > 0 and (not self.seen or extra >= self._extra(self.seen)):
-            self.seen, self._is_analysis = track, self._is_analysis or extra > 1
-        elif self.unread and extra in (-1, 0) and not self.seen:
+        extra, seen = self._extra(track), self.seen
+        if extra > 0 and (not seen or extra >= self._extra(seen)):
+            is_another = bool(seen) and not self._stands and not is_over(track.reading)
+            self.seen, self._is_analysis = track, self._is_analysis or extra > 1 or is_another
+        elif self.unread and extra in (-1, 0) and not seen:
             self._settle(track)
-        self.stands = bool(self.seen and moves_of(self.seen.reading) == moves_of(track.reading))
+        elif not seen and not self.is_extended_by(track):
+            # Whoever goes back over the game may well go on beyond its end.
+            self._is_analysis = True
 
     def _settle(self, track: Track) -> None:
         """A look has shown what the unread presses did not."""

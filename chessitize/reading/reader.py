@@ -141,12 +141,14 @@ class GameReader:
         changed = (evidence.change > _A_CHANGE) & (evidence.hidden < 0.5)
         return Glance(True, is_clear(evidence), bool(changed.any()), evidence)
 
-    def differences(self, picture: np.ndarray) -> tuple[chess.Square, ...] | None:
-        """The squares on which a picture plainly differs from the position of `reading`.
+    def differences(self, picture: np.ndarray | None = None) -> tuple[chess.Square, ...] | None:
+        """Where a picture, or else the last one added, plainly differs from `reading`'s position.
 
         None if the board cannot be seen or a hand is over it. Nothing is remembered.
         """
-        evidence = self._watcher.inspect(picture) if self._watcher else None
+        evidence = self.evidence
+        if picture is not None:
+            evidence = self._watcher.inspect(picture) if self._watcher else None
         return self.tracker.differences(evidence) if evidence and is_clear(evidence) else None
 
     def fix(self, ply: int, move: chess.Move) -> None:

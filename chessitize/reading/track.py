@@ -1,6 +1,7 @@
 """A reader that has seen some of a game's pictures, with its plies numbered by all of them."""
 
 import dataclasses
+import functools
 import re
 from dataclasses import dataclass
 
@@ -8,9 +9,12 @@ import chess
 import numpy as np
 
 from chessitize.reading.reader import GameReader
-from tracker.reading import Ply, Reading, Sequel
+from tracker.reading import Ending, Ply, Reading, Sequel
+from tracker.unpressed import CLEARED
 
 _PICTURE_NUMBER = re.compile(r"(?<=[Pp]icture )\d+")
+_MISREAD = 1
+"""So many squares may differ in a picture that shows its position."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +29,24 @@ class Track:
     @classmethod
     def of(cls, reader: GameReader, numbers: tuple[int, ...] = ()) -> "Track":
         return cls(reader, numbers, _renumbered(reader.reading(), numbers))
+
+    @functools.cached_property
+    def differences(self) -> tuple[chess.Square, ...] | None:
+        """Between its last picture and its position. None if that picture is not clear."""
+        return self.reader.differences()
+
+    @property
+    def shows_its_position(self) -> bool:
+        """Whether its last picture shows the position that it has reached."""
+        reading = self.reading
+        if not reading.complete or reading.ending in CLEARED:
+            return False
+        if reading.ending is Ending.KINGS:
+            return True
+        if self.differences is not None:
+            return len(self.differences) <= _MISREAD
+        # Past a hand, only a move that was just seen to be made counts.
+        return any(p.picture == self.numbers[-1] and not p.doubtful for p in reading.plies[-1:])
 
     def then(
         self,

@@ -85,7 +85,7 @@ def _ways_to(board, position, depth):
 
 
 class Reader:
-    """Reads up to two plies a picture, from the last position or else from an earlier one."""
+    """Reads up to two plies a picture (three after a gap), from this or an earlier position."""
 
     grid, corners, misplaced, on_clock = None, None, (), False
 
@@ -110,12 +110,14 @@ class Reader:
         )
         if self.corners is None and position == spell(self.board):
             self.corners = CORNERS
-        self._shown.append((None if mark == "hand" else position, mark))
+        self._shown.append((None if mark == "hand" else position, mark, pressed))
         self._read(len(self._shown) - 1)
 
     def _read(self, number):
-        position, mark = self._shown[number]
+        position, mark, pressed = self._shown[number]
         if position is None:
+            if pressed and number and not self._cleared and self._lost_at is None:
+                self._lost_at = number
             return
         self._cleared = None
         if not position.strip("."):
@@ -133,6 +135,8 @@ class Reader:
             boards.append(boards[-1].copy())
             boards[-1].pop()
         ways = [(undone, depth) for undone in range(len(boards)) for depth in range(3)]
+        if self._lost_at is not None:
+            ways.append((0, 3))
         for undone, depth in sorted(ways, key=lambda way: way[1] + 1.5 * (way[0] > 0)):
             board, kept = boards[undone], len(self.plies) - undone
             wrong = sum(a != b for a, b in zip(spell(board), position, strict=True))
@@ -167,13 +171,13 @@ class Reader:
 
     def glance(self, picture, search=True):
         position, mark = see(picture)
-        latest = next((shown for shown, _ in reversed(self._shown) if shown), spell(self.board))
+        latest = next((shown for shown, *_ in reversed(self._shown) if shown), spell(self.board))
         return SimpleNamespace(
             seen=bool(position), clear=mark != "hand", changed=position != latest
         )
 
-    def differences(self, picture):
-        position, mark = see(picture)
+    def differences(self, picture=None):
+        position, mark = self._shown[-1][:2] if picture is None else see(picture)
         if position is None or mark == "hand":
             return None
         return tuple(s for s, symbol in enumerate(spell(self.board)) if symbol != position[s])

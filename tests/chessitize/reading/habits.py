@@ -30,6 +30,7 @@ class Table:
         table = copy.copy(self)
         table.pressed_in, table.reader = dict(self.pressed_in), copy.copy(self.reader)
         table.reader._looks = copy.copy(self.reader._looks)
+        table.reader._next_game = copy.copy(self.reader._next_game)
         return table
 
     def add(self, picture, **occasion):
@@ -89,6 +90,13 @@ def told(reading, plies):
     )
 
 
+def after(moves):
+    board = chess.Board()
+    for move in moves:
+        board.push(move)
+    return board
+
+
 def noise(like):
     return np.random.default_rng(1).normal(18, 3, like.shape).clip(0, 255).astype(np.uint8)
 
@@ -141,7 +149,7 @@ def an_unpressed_move_is_cleared_away(t, n):
     assert reading.ending is Ending.SET_UP
 
 
-@habit((1, 2), (1, 2, 3, 4, 5), (2,), (2, 3, 5), (1, 2, 3, 0), (1, 2, 1))
+@habit((1, 2), (1, 2, 3, 4, 5), (2,), (2, 3, 5), (1, 2, 3, 0), (1, 2, 1), (-2, -1, 0, 1))
 def a_line_is_tried(t, n, steps):
     t.look(*(n + step for step in steps))
     reading = t.holds(n)
@@ -242,7 +250,7 @@ def pictures_are_missed(t, n, count):
         t.press(ply, None)
     t.is_right_or_unsure(n + count)
     t.play(n + count, n + count + 4).is_right_or_unsure(n + count + 4)
-    assert len(t.reader.finish().plies) == n + count + 4
+    assert t.reader.finish().board().epd() == after(t.moves[: n + count + 4]).epd()
 
 
 @habit("before", "after")

@@ -1,0 +1,56 @@
+"""Tells the presses of another game, begun with the pieces set up again, from a takeback."""
+
+from dataclasses import dataclass
+
+import chess
+import numpy as np
+
+from chessitize.reading.looks import Looks
+from chessitize.reading.reader import GameReader
+from chessitize.reading.track import Track
+from tracker.reading import Ending
+from tracker.unpressed import CLEARED
+
+_FALSE_START = 4
+"""Up to so many plies, setting the pieces up again is a takeback, unless the game was over."""
+_ONE_PLY, _FEW_PLIES = 2, 8
+"""How many squares differ from the start position, at most."""
+
+
+@dataclass
+class NextGame:
+    start: GameReader | None = None
+    """It has seen only the start position."""
+    is_set_up: bool = False
+    """The start position has stood since the game's position last did."""
+    _presses: int = 0
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether it is so far on that no later picture can belong to the first game."""
+        return self._presses > 1
+
+    def note(self, looks: Looks, track: Track, picture: np.ndarray) -> None:
+        """Take in a picture that has added no move to the game. `track` has seen it."""
+        if track.differences is None:
+            return
+        if looks.is_extended_by(track) and track.shows_its_position:
+            self.is_set_up, self._presses = False, 0
+        elif not self.is_set_up and (looks.firm > _FALSE_START or looks.is_over):
+            # A reader that has seen a mate says nothing of the pieces' being set up.
+            self.is_set_up = track.reading.ending is Ending.SET_UP or self._away(picture) <= _ONE_PLY
+
+    def claims(self, track: Track, picture: np.ndarray) -> bool:
+        """Whether this press, once noted, is one of its moves."""
+        if not self.is_set_up or track.differences is None:
+            return False
+        away = self._away(picture)
+        if away == 0:
+            return False
+        self._presses += away <= _FEW_PLIES or self._presses > 0
+        return self._presses > 0 or track.reading.ending not in CLEARED
+
+    def _away(self, picture: np.ndarray) -> int:
+        """On how many squares the picture differs from the start position."""
+        differences = self.start.differences(picture) if self.start else None
+        return len(chess.SQUARES if differences is None else differences)
