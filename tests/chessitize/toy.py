@@ -1,6 +1,8 @@
 """Pictures that spell out a position, and a reader for them, to test the daemon alone."""
 
 import copy
+import itertools
+import math
 import os
 from types import SimpleNamespace
 
@@ -17,6 +19,7 @@ SQUARE, MARGIN = 16, 32
 SIZE = 8 * SQUARE + 2 * MARGIN
 SYMBOLS = ".PNBRQKpnbrqk"
 MARKS = (None, "hand", "blur", "fault", "fatal")
+BLURRED = 0.6
 FOOLS_MATE = ("f3", "e5", "g4", "Qh4#")
 OPENING = ("e4", "e5", "Nf3", "Nc6", "Bb5", "a6", "Ba4", "Nf6", "O-O", "Be7", "Re1", "b5")
 NEAR, FAR = SIZE - MARGIN, MARGIN
@@ -33,10 +36,10 @@ def after(moves, fen=chess.STARTING_FEN):
 
 def draw(board, mark=None):
     """A "blur" is read unsurely, a "fault" raises, and a "fatal" kills the process."""
-    levels = [SYMBOLS.index(str(board.piece_at(s) or ".")) * 16 + 40 for s in chess.SQUARES]
-    squares = np.kron(np.reshape(levels, (8, 8)), np.ones((SQUARE, SQUARE)))
+    levels = np.array([SYMBOLS.index(symbol) * 16 + 40 for symbol in spell(board)], np.uint8)
+    squares = levels.reshape(8, 8).repeat(SQUARE, axis=0).repeat(SQUARE, axis=1)
     squares[:8, :8] = MARKS.index(mark) * 50
-    grey = np.pad(squares, MARGIN, constant_values=128).astype(np.uint8)
+    grey = cv2.copyMakeBorder(squares, *[MARGIN] * 4, cv2.BORDER_CONSTANT, value=128)
     return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
 
 
@@ -52,12 +55,16 @@ def see(picture):
     if picture is None or not picture.any():
         return None, None
     levels = picture[MARGIN + 12 : -MARGIN : SQUARE, MARGIN + 12 : -MARGIN : SQUARE, 0]
-    position = "".join(SYMBOLS[round((int(level) - 40) / 16)] for level in levels.flat)
+    position = "".join(SYMBOLS[round((level - 40) / 16)] for level in levels.ravel().tolist())
     return position, MARKS[round(picture[MARGIN + 4, MARGIN + 4, 0] / 50)]
 
 
 def spell(board):
-    return "".join(str(board.piece_at(square) or ".") for square in chess.SQUARES)
+    symbols = ["."] * 64
+    for index, (colour, kind) in enumerate(itertools.product(chess.COLORS, chess.PIECE_TYPES), 1):
+        for square in chess.scan_forward(board.pieces_mask(kind, colour)):
+            symbols[square] = SYMBOLS[index]
+    return "".join(symbols)
 
 
 def locate(picture):
@@ -70,34 +77,41 @@ def locate(picture):
     return CORNERS
 
 
-def _ways_to(board, position, depth):
+def _ways_to(board, now, position, depth):
+    """Each series of that many moves from `board`, which spells `now`."""
     if not depth:
-        return [] if spell(board) == position else None
-    now = spell(board)
-    for move in list(board.legal_moves):
-        if now[move.from_square] != position[move.from_square]:
-            board.push(move)
-            rest = _ways_to(board, position, depth - 1)
-            board.pop()
-            if rest is not None:
-                return [move, *rest]
-    return None
+        yield from [()] * (now == position)
+        return
+    wrong = [square for square in chess.SQUARES if now[square] != position[square]]
+    if len(wrong) > 2 * depth + 2 * min(depth, 2):
+        return
+    squares = sum(chess.BB_SQUARES[square] for square in wrong)
+    for move in board.generate_legal_moves(squares, squares if depth == 1 else chess.BB_ALL):
+        then = board.copy(stack=False)
+        then.push(move)
+        yield from ((move, *rest) for rest in _ways_to(then, spell(then), position, depth - 1))
 
 
 class Reader:
-    """Reads up to two plies a picture (three after a gap), from this or an earlier position."""
+    """Reads up to two plies a picture (four after a gap), from this or an earlier position.
+
+    Plies that may have come in another order are doubtful.
+    """
 
     grid, corners, misplaced, on_clock = None, None, (), False
 
     def __init__(self, board, corners):
-        self.fen, self.board, self.plies = board.fen(), board.copy(), []
-        self.trouble, self._shown, self._fixed = None, [], 0
+        self.fen, self.plies, self.trouble = board.fen(), (), None
+        self._positions = ((board.copy(stack=False), spell(board)),)
+        self._shown, self._fixed = (), 0
         self._cleared, self._lost_at = None, None
 
+    @property
+    def board(self):
+        return self._positions[-1][0]
+
     def fork(self):
-        fork = copy.copy(self)
-        fork.board, fork.plies, fork._shown = self.board.copy(), self.plies[:], self._shown[:]
-        return fork
+        return copy.copy(self)
 
     def add(self, picture, *, mover=None, pressed=True):
         position, mark = see(picture)
@@ -108,9 +122,9 @@ class Reader:
         self.trouble = (
             BoardError("no board", "too dark") if picture is not None and not position else None
         )
-        if self.corners is None and position == spell(self.board):
+        if self.corners is None and position == self._positions[-1][1]:
             self.corners = CORNERS
-        self._shown.append((None if mark == "hand" else position, mark, pressed))
+        self._shown += ((None if mark == "hand" else position, mark, pressed),)
         self._read(len(self._shown) - 1)
 
     def _read(self, number):
@@ -130,48 +144,55 @@ class Reader:
             self._lost_at = number
 
     def _reach(self, position, mark, number):
-        boards = [self.board.copy()]
-        for _ in self.plies[self._fixed :]:
-            boards.append(boards[-1].copy())
-            boards[-1].pop()
-        ways = [(undone, depth) for undone in range(len(boards)) for depth in range(3)]
+        length = len(self.plies)
+        tries = [(length, 0), (length, 1)]
         if self._lost_at is not None:
-            ways.append((0, 3))
-        for undone, depth in sorted(ways, key=lambda way: way[1] + 1.5 * (way[0] > 0)):
-            board, kept = boards[undone], len(self.plies) - undone
-            wrong = sum(a != b for a, b in zip(spell(board), position, strict=True))
-            if wrong > 4 * depth or (undone > 1 and not kept and not depth):
-                continue
-            if (moves := _ways_to(board, position, depth)) is not None:
-                self.board, self.plies = board, self.plies[:kept]
-                for move in moves:
-                    self._push(move, 0.6 if mark == "blur" else 1.0, number)
+            due = sum(pressed for *_, pressed in self._shown[self._lost_at : number + 1])
+            tries[1:] = [(length, n) for n in sorted(range(1, 5), key=lambda n: abs(n - due))]
+        earlier = range(length - 1, self._fixed - 1, -1)
+        tries = itertools.chain(
+            tries,
+            ((kept, 0) for kept in earlier if kept or length == 1),
+            [(length, 2)],
+            ((kept, depth) for depth in (1, 2) for kept in earlier),
+        )
+        for kept, depth in tries:
+            if ways := list(_ways_to(*self._positions[kept], position, depth)):
+                self._keep(kept)
+                for move, *others in zip(*ways, strict=True):
+                    share = (1 + others.count(move)) / len(ways)
+                    rivals = tuple((m, others.count(m) / len(ways)) for m in dict.fromkeys(others))
+                    confidence = min(share, BLURRED if mark == "blur" else 1.0)
+                    self._push(move, confidence, number, tuple(r for r in rivals if r[0] != move))
                 return True
         return False
 
-    def _push(self, move, confidence, number):
-        self.plies.append(Ply(move, self.board.san(move), confidence, number))
-        self.board.push(move)
+    def _keep(self, plies):
+        self.plies, self._positions = self.plies[:plies], self._positions[: plies + 1]
+
+    def _push(self, move, confidence, number, alternatives=()):
+        board = self.board.copy(stack=False)
+        self.plies += (Ply(move, board.san_and_push(move), confidence, number, alternatives),)
+        self._positions += ((board, spell(board)),)
 
     def fix(self, ply, move):
         """A picture that shows something else than the corrected move is passed over."""
-        board = after([each.san for each in self.plies[:ply]], self.fen)
-        if not 0 <= ply <= len(self.plies) or not board.is_legal(move):
+        if not 0 <= ply <= len(self.plies) or not self._positions[ply][0].is_legal(move):
             raise ValueError(f"{move.uci()} cannot be ply {ply + 1} of this game")
         first = self.plies[ply - 1].picture + 1 if ply else 1
         last = self.plies[ply].picture if self.plies[ply:] else min(first, len(self._shown) - 1)
         unseen = [n for n in range(first, last) if self._shown[n][0] is None]
         number = unseen[0] if unseen else last
         shared = self.plies[ply + 1 :] and self.plies[ply + 1].picture == number
-        self.board, self.plies, self._fixed = board, self.plies[:ply], ply + 1
-        self._cleared, self._lost_at = None, None
+        self._keep(ply)
+        self._fixed, self._cleared, self._lost_at = ply + 1, None, None
         self._push(move, 1.0, number)
         for later in range(number + (not shared), len(self._shown)):
             self._read(later)
 
     def glance(self, picture, search=True):
         position, mark = see(picture)
-        latest = next((shown for shown, *_ in reversed(self._shown) if shown), spell(self.board))
+        latest = next((shown for shown, *_ in reversed(self._shown) if shown), self._positions[0][1])
         return SimpleNamespace(
             seen=bool(position), clear=mark != "hand", changed=position != latest
         )
@@ -180,14 +201,15 @@ class Reader:
         position, mark = self._shown[-1][:2] if picture is None else see(picture)
         if position is None or mark == "hand":
             return None
-        return tuple(s for s, symbol in enumerate(spell(self.board)) if symbol != position[s])
+        return tuple(s for s, symbol in enumerate(self._positions[-1][1]) if symbol != position[s])
 
     def reading(self):
-        plies = tuple(self.plies)
-        sure = plies[-1].confidence if plies else 1.0
-        if self.board.is_checkmate() or self.board.is_stalemate():
+        plies = self.plies
+        last = plies[-1].confidence if plies else 1.0
+        sure = min(last, math.prod(ply.confidence for ply in plies if ply.alternatives))
+        if not any(self.board.generate_legal_moves()):
             ending = Ending.CHECKMATE if self.board.is_checkmate() else Ending.STALEMATE
-            end = {"ending": ending, "ending_confidence": sure, "result": self.board.result()}
+            end = {"ending": ending, "ending_confidence": last, "result": self.board.result()}
         elif self._lost_at is not None:
             end = {"problem": f"The game is unreadable from picture {self._lost_at}."}
             sure = min(sure, 0.5)
