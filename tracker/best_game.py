@@ -44,7 +44,7 @@ class BestGame:
         total = sum(weights.values())
         self._ends = {node: weight / total for node, weight in weights.items()}
         self._observations = observations
-        self._rival_promotions = promotions.rivals(self.best.line) if result in (None, "*") else []
+        self._promotion = promotions.in_doubt(self.best.line) if result in (None, "*") else None
         self._longer = sum(
             p for n, p in self._ends.items() if n.line.length > self.best.line.length
         )
@@ -101,9 +101,10 @@ class BestGame:
                 self._doubt(plies, i, _CONTRADICTED)
         beyond = sum(max(p, 0.0) for p in self._odds.odds.get(len(plies) + 1, {}).values())
         self._doubt(plies, len(plies) - 1, 1 - max(self._longer, beyond))
-        if self._rival_promotions:
-            self._doubt(plies, len(plies) - 1, _UNKNOWN_PIECE)
-            plies[-1] = promotions.with_rivals(plies[-1], self._rival_promotions)
+        if self._promotion:
+            index, rivals = self._promotion
+            self._doubt(plies, index, _UNKNOWN_PIECE)
+            plies[index] = promotions.with_rivals(plies[index], rivals)
         return plies
 
     def _doubt(self, plies: list[Ply], index: int, most: float) -> None:
@@ -195,7 +196,7 @@ class BestGame:
         if ending in (Ending.SWEPT, Ending.SET_UP):
             return sum(p for node, p in self._ends.items() if node.unexplained)
         agreed = sum(p for node, p in self._ends.items() if _result(node) == _result(self.best))
-        hangs = self._rival_promotions and self.best.line.ending
+        hangs = self._promotion and self.best.line.ending
         return min(agreed, _UNKNOWN_PIECE) if hangs else agreed
 
     def _game_confidence(self, plies: list[Ply]) -> float:

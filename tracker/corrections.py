@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import chess
 
+from tracker.audit import differing_squares
 from tracker.lattice import Node
 from tracker.observation import Observation
 from tracker.ply_odds import pictures_of
@@ -37,13 +38,22 @@ def forced_plies(
     def is_forced(ply: Shown, node: Node) -> bool:
         if ply in old and ply not in forced:
             return contradicted and _fit(node) < _fit(old[ply]) - _WORSE
-        return contradicted or _is_bridge(node, observations) or _fit(node) < usual - _CONTRADICTS
+        # After a gap even the true position may fit badly, but no square then plainly differs.
+        misfits = _fit(node) < usual - _CONTRADICTS and _differs(node, observations)
+        return contradicted or misfits or _is_bridge(node, observations)
 
     return frozenset(ply for ply, node in plies if is_forced(ply, node))
 
 
 def _fit(node: Node) -> float:
     return node.steps[0].fit
+
+
+def _differs(node: Node, observations: Sequence[Observation]) -> bool:
+    sight, before = observations[node.picture].sight, node.steps[0].source
+    return not sight or bool(
+        differing_squares(sight.evidence, node.line.board, before, observations)
+    )
 
 
 def _plies(last: Node) -> Iterator[tuple[Shown, Node]]:

@@ -37,4 +37,10 @@ def cannot_win(board: chess.Board, color: chess.Color) -> bool:
 
 def _key(board: chess.Board) -> Hashable:
     pieces = board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
-    return pieces, board.occupied_co[chess.WHITE], board.turn, board.castling_rights, board.ep_square
+    return (
+        pieces,
+        board.occupied_co[chess.WHITE],
+        board.turn,
+        board.castling_rights,
+        board.ep_square,
+    )

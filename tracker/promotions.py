@@ -29,6 +29,30 @@ def rivals(line: Line) -> list[chess.Move]:
     return [each.move for each in ranked if each.move != move]
 
 
+def in_doubt(line: Line) -> tuple[int, list[chess.Move]] | None:
+    """The ply, from 0, on whose piece the game's end hangs, and what else it may have been."""
+    if moves := rivals(line):
+        return line.length - 1, moves
+    if line.ending is not Ending.STALEMATE:
+        return None
+    later: list[chess.Move] = []
+    for ply in line.last(line.length):
+        if ply.move.promotion == chess.QUEEN and not ply.fixed:
+            rook = chess.Move(ply.move.from_square, ply.move.to_square, chess.ROOK)
+            if _play_goes_on(ply.back(1).board.copy(), [rook, *later]):
+                return ply.length - 1, [rook]
+        later.insert(0, ply.move)
+    return None
+
+
+def _play_goes_on(board: chess.Board, moves: list[chess.Move]) -> bool:
+    for move in moves:
+        if not board.is_legal(move):
+            return False
+        board.push(move)
+    return not board.is_stalemate()
+
+
 def with_rivals(ply: Ply, moves: list[chess.Move]) -> Ply:
     """The ply with these among its alternatives, each half as likely as the one before."""
     odds = dict(ply.alternatives)

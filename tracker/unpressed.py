@@ -52,11 +52,21 @@ def joined(game: Reading, seen: Reading, firm: int, pressed: int, *, sure: bool)
     """
     own = game.plies if game.complete else seen.plies
     plies = own[:firm] + seen.plies[firm:]
+    whole = dataclasses.replace(seen, plies=plies, confidence=_confidence(game, plies, firm))
     if len(plies) > pressed and not sure and not is_over(seen):
-        last = dataclasses.replace(plies[-1], confidence=min(plies[-1].confidence, IN_QUESTION))
-        plies = (*plies[:-1], last)
-        seen = dataclasses.replace(seen, ending=None, ending_confidence=0.0, result="*")
-    return dataclasses.replace(seen, plies=plies, confidence=_confidence(game, plies, firm))
+        whole = dataclasses.replace(whole, ending=None, ending_confidence=0.0, result="*")
+        return in_question(whole, len(plies) - 1)
+    return whole
+
+
+def in_question(reading: Reading, index: int) -> Reading:
+    """With that ply, if it has it, left for the players to confirm."""
+    plies = tuple(
+        dataclasses.replace(ply, confidence=min(ply.confidence, IN_QUESTION)) if i == index else ply
+        for i, ply in enumerate(reading.plies)
+    )
+    confidence = min(reading.confidence, IN_QUESTION)
+    return dataclasses.replace(reading, plies=plies, confidence=confidence)
 
 
 def set_apart(game: Reading, seen: Reading, firm: int, pressed: int) -> Reading:

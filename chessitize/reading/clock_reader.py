@@ -40,6 +40,8 @@ class ClockReader:
         self._latest = reader
         """It has seen the latest picture that showed the board."""
         self._next_game = NextGame()
+        self._taken_back: Track | None = None
+        """Where the last press left the pieces, if moves were taken back and none followed."""
         self._number = -1
         self._last_press = 0
         self._problem: str | None = None
@@ -71,6 +73,8 @@ class ClockReader:
             track = self._looks.game.then(self._number, picture)
         elif pressed:
             track = self._press(picture, mover)
+            trail = self._looks.trail or self._taken_back
+            self._taken_back = trail if self._problem == _TAKEN_BACK else None
         elif picture is not None:
             track = self._look(picture)
         else:
@@ -162,6 +166,9 @@ class ClockReader:
             return direct
         picture = None if direct.reader.trouble else picture
         trail = looks.follow(self._number, picture, mover, pressed=True)
+        if self._taken_back and not ahead and not (trail and trail.shows_its_position):
+            trail = self._taken_back.then(self._number, picture, mover, pressed=True)
+        self._next_game.presses_away += 1
         if picture is not None:
             self._next_game.note(looks, direct, picture)
         if ahead and trail and not self._next_game.is_set_up:
@@ -217,7 +224,8 @@ class ClockReader:
             return len(reading.plies) > looks.firm
         # More plies after a takeback than presses may be analysis, until another press follows.
         new = made_after(reading, self._last_press)
-        return 0 < new <= 1 + looks.unread and not self._next_game.is_set_up
+        is_play = new <= 1 + looks.unread + looks.is_unconfirmed or self._taken_back is not None
+        return new > 0 and is_play and not self._next_game.is_set_up
 
     def _play(self, track: Track) -> None:
         looks, plies = self._looks, track.reading.plies
@@ -236,6 +244,7 @@ class ClockReader:
             self._play(trail)
         elif mover in (None, last_mover(ahead.reading)):
             self._play(ahead.pressed_at(self._number))
+            self._looks.is_unconfirmed = True
         elif not self._looks.is_over:
             self._looks = Looks(trail, min(seen, len(trail.reading.plies)), 1)
 

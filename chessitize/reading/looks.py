@@ -30,6 +30,10 @@ class Looks:
         """The longest line that has followed on from the game."""
         self.end: Reading | None = None
         """One whose ending is that of the kings, or of a board that is now cleared."""
+        self.is_unconfirmed = False
+        """Whether the last ply was only seen before its press, so may have been changed."""
+        self._is_disputed = False
+        """Whether the next look showed another move in its place."""
         self._is_on_trail = False
         """Whether the latest clear picture shows the trail's position."""
         self._is_analysis = False
@@ -133,6 +137,8 @@ class Looks:
                 # A move that repeats a position looks just like going back to it.
                 sure = self._stands and not stood_before(seen, game)
                 game = unpressed.joined(game, seen, self.firm, pressed, sure=sure)
+        if self._is_disputed:
+            game = unpressed.in_question(game, self.firm - 1)
         if self.end is None or game.ending not in (None, *CLEARED):
             return game
         end = self.end
@@ -152,6 +158,9 @@ class Looks:
         if track.reading.ending is Ending.KINGS and self._stands and not self.is_over:
             # What seemed the last move may have been the first king going to the centre.
             self.seen, self._is_analysis = None, False
+        if self.is_unconfirmed:
+            is_other = not self.is_extended_by(track) and len(track.reading.plies) >= self.firm
+            self.is_unconfirmed = self._is_disputed = is_other
         self.trail, self._is_on_trail = track, True
         if not self.is_over:
             self._note_line(track)

@@ -23,6 +23,8 @@ class NextGame:
     """It has seen only the start position."""
     is_set_up: bool = False
     """The start position has stood since the game's position last did."""
+    presses_away: int = 0
+    """How many presses there have been since the game's position last stood."""
     _presses: int = 0
 
     @property
@@ -32,13 +34,17 @@ class NextGame:
 
     def note(self, looks: Looks, track: Track, picture: np.ndarray) -> None:
         """Take in a picture that has added no move to the game. `track` has seen it."""
-        if track.differences is None:
-            return
+        reading, is_clear = track.reading, track.differences is not None
         if looks.is_extended_by(track) and track.shows_its_position:
-            self.is_set_up, self._presses = False, 0
+            self.is_set_up, self.presses_away, self._presses = False, 0, 0
         elif not self.is_set_up and (looks.firm > _FALSE_START or looks.is_over):
-            # A reader that has seen a mate says nothing of the pieces' being set up.
-            self.is_set_up = track.reading.ending is Ending.SET_UP or self._away(picture) <= _ONE_PLY
+            starts_again = reading.complete and len(reading.plies) <= min(
+                self.presses_away, _FALSE_START
+            )
+            self.is_set_up = (starts_again and not looks.is_extended_by(track)) or (
+                # A reader that has seen a mate says nothing of the pieces' being set up.
+                is_clear and (reading.ending is Ending.SET_UP or self._away(picture) <= _ONE_PLY)
+            )
 
     def claims(self, track: Track, picture: np.ndarray) -> bool:
         """Whether this press, once noted, is one of its moves."""

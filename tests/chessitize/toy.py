@@ -192,7 +192,9 @@ class Reader:
 
     def glance(self, picture, search=True):
         position, mark = see(picture)
-        latest = next((shown for shown, *_ in reversed(self._shown) if shown), self._positions[0][1])
+        latest = next(
+            (shown for shown, *_ in reversed(self._shown) if shown), self._positions[0][1]
+        )
         return SimpleNamespace(
             seen=bool(position), clear=mark != "hand", changed=position != latest
         )
