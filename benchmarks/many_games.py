@@ -70,8 +70,8 @@ def store_games(state: Path, count: int) -> None:
             for shot in transcript.shots:
                 (game.pictures / shot.name).touch()
         if age < WAITING + HELD:
-            copy = replace(upload, id=game.id, complete=age < WAITING)
-            queue.outbox.put(Entry(copy) if copy.complete else Entry(copy, "held", folder="held"))
+            copy = replace(upload, id=game.id, hold="it has no result" * (age >= WAITING))
+            queue.outbox.put(Entry(copy, "held", folder="held") if copy.hold else Entry(copy))
         else:
             (state / "outbox/done" / f"{game.id}.json").write_text(
                 record.replace(first.id, game.id)

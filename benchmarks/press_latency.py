@@ -16,7 +16,9 @@ from pathlib import Path
 
 from benchmarks.demo_pictures import render_demo_game
 from chessitize.config import Config
+from chessitize.daemon import commands
 from chessitize.daemon.new_game import parse_new_game
+from chessitize.daemon.parts import Parts
 from chessitize.daemon.service import Daemon, favour_the_loop
 from chessitize.daemon.system import now_ms
 from chessitize.journal.events import Cause
@@ -35,21 +37,21 @@ class Samples:
 
 def play(daemon: Daemon, chance: random.Random, samples: Samples) -> None:
     """Press far faster than the tracker reads, through the mock pins."""
-    core, press, tapped, switched = daemon.core, daemon.panel.press, [], []
+    core, press, tapped, switched = daemon.core, commands.obey, [], []
 
-    def timed_press(key: Key, at: int) -> None:
-        press(key, at)
+    def timed_press(daemon: Parts, key: Key, at: int) -> None:
+        press(daemon, key, at)
         switched.append(time.monotonic())
 
     daemon.loop.call(lambda: core.start(parse_new_game("5+0"), now_ms()))
-    daemon.panel.press = timed_press  # type: ignore[method-assign]
+    commands.obey = timed_press
     for ply in range(len(MOVES)):
         time.sleep(chance.uniform(0.005, 0.02))
         samples.behind += core.state.backlog > 0
         tapped.append(time.monotonic())
         daemon.buttons.tap(Key.RIGHT if ply % 2 else Key.LEFT)
     daemon.loop.call(lambda: core.end("0-1", Cause.DECLARED, now_ms()))
-    del daemon.panel.press
+    commands.obey = press
 
     assert core.state.record
     clocks = pairwise(core.state.record.clock.history[1:])

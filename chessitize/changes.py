@@ -12,7 +12,8 @@ from chessitize.daemon.client import NotRunning, request
 from chessitize.errors import ChessitizeError
 from chessitize.journal.events import Change, Sent, encode
 from chessitize.journal.files import Busy, lock_folder
-from chessitize.journal.store import GameStore, StoredGame
+from chessitize.journal.splitting import split_by_hand, undone_parts
+from chessitize.journal.store import GameStore, StoredGame, next_id
 from chessitize.publishing import Publisher
 
 _START_SECONDS = 60
@@ -37,13 +38,20 @@ class Changes:
                 request("change", self._state, game=game_id, events=list(map(encode, changes)))
                 return
             with suppress(Busy), lock_folder(self._state, tries=1):
-                events = [*self._publisher.owed(game, game.check(changes)), *changes]
+                record = game.check(changes)
+                events = [*self._publisher.owed(game, record)]
+                events += split_by_hand(self._store, game_id, record, changes, self._new_id)
                 if not (changes and all(isinstance(each, Sent) for each in events)):
                     game.mark(True)
                 if events:
                     game.append(*events)
+                for part in undone_parts(record, changes):
+                    self.uploads.queue.forget(part)
                 return
         raise ChessitizeError(f"the daemon in {self._state} does not answer; start it again")
+
+    def _new_id(self) -> str:
+        return next_id(self._store.ids()[-1])
 
     def settle(self, game: StoredGame, seconds: float = _READING_SECONDS) -> bool:
         """Wait for the daemon to renew the game's PGN and upload, or do that in its absence."""
@@ -63,7 +71,7 @@ class Changes:
         if record.end and not game.written(record):
             from chessitize.journal.write_up import from_disk  # Slow to load.
 
-            write_up = from_disk(game, record)
+            write_up = from_disk(game, record, keep_pictures=True)
             with lock_folder(self._state, tries=1):
                 if game.record() == record:
                     game.write_up(write_up)

@@ -14,6 +14,7 @@ from clock.timing import BLACK, WHITE, Clock, Correct, Penalty
 from clock.view import View
 
 _SHUT_DOWN = confirmed("Shut down", orders.ShutDown())
+_RESULTS = {"1-0": "White won", "0-1": "Black won", "1/2-1/2": "Draw", "*": "No result"}
 _NEXT_SIDE = {None: Side.LEFT, Side.LEFT: Side.RIGHT, Side.RIGHT: None}
 
 
@@ -35,6 +36,37 @@ def _extras(view: View) -> list[Entry]:
     return [Entry(e.label, Step(orders.Open(e.name), ExtraPage(e.name))) for e in view.extras]
 
 
+def running(context: Context) -> list[Entry]:
+    """As a game begins, what is left over from the last. Select on the first entry pauses."""
+    view = context.view
+    label = "Last game: who won?" if view.last_result_due else "Rematch? Press +"
+    results = _last_results(context) if view.last_result_due else []
+    return [Entry(label, Step(orders.Pause())), *results, *_rematch(view)]
+
+
+def _last_results(context: Context) -> list[Entry]:
+    return [
+        Entry(f"Last: {label}", Step(orders.LastResult(result), back=HOME))
+        for result, label in _RESULTS.items()
+        if result != "*"
+    ]
+
+
+def _rematch(view: View) -> list[Entry]:
+    names = "-".join("guest" if name == "?" else name for name in view.rematch or ())
+    return [Entry(f"Rematch: {names}", Step(orders.Rematch()))] if view.rematch else []
+
+
+def _left_over(view: View) -> list[Entry]:
+    return [submenu("Last game's result", _last_results, index=3)] * view.last_result_due
+
+
+def question(context: Context) -> list[Entry]:
+    """It opens on the entry that changes nothing, so that a hasty press does no harm."""
+    answers = context.view.question.answers if context.view.question else ()
+    return [Entry(label or "Not sure", Step(orders.Answer(label))) for label in (None, *answers)]
+
+
 def paused(context: Context) -> list[Entry]:
     return [
         Entry("Resume", Step(orders.Resume())),
@@ -44,6 +76,8 @@ def paused(context: Context) -> list[Entry]:
         submenu("Penalty", _penalties),
         submenu("Give a result", _results, index=4),
         _upload(context.view),
+        *_left_over(context.view),
+        *_rematch(context.view),
         *_extras(context.view),
         _SHUT_DOWN,
     ]
@@ -68,6 +102,7 @@ def finished(context: Context) -> list[Entry]:
         Entry("Rematch", Step(orders.Dismiss(), choices=rematch)),
         Entry("New game", Step(orders.Dismiss(), choices=strangers)),
         *([] if view.uploaded else [_upload(view)]),
+        *_left_over(view),
         *_extras(view),
         _SHUT_DOWN,
     ]
@@ -115,10 +150,9 @@ def _resignations(context: Context) -> list[Entry]:
 
 
 def _results(context: Context) -> list[Entry]:
-    labels = {"1-0": "White won", "0-1": "Black won", "1/2-1/2": "Draw", "*": "No result"}
     return [
         Entry(label, Step(orders.End(result, "declared"), back=HOME))
-        for result, label in labels.items()
+        for result, label in _RESULTS.items()
     ]
 
 

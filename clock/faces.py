@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from clock.control import SECOND, Method
 from clock.keys import Side
-from clock.screen import Code, Face, Note, Screen
+from clock.screen import Code, Face, Listing, Note, Panel, Screen
 from clock.timing import Clock
-from clock.view import Choices, View
+from clock.view import Choices, Question, View
 
 TENTHS_BELOW = 20 * SECOND
+_MOST_SQUARES = 4
 _BEEPS = (10, 5, 4, 3, 2, 1)
 _BOARD_WORDS = {
     "ready": "Board ready",
@@ -56,6 +57,13 @@ def game_screen(view: View, clock: Clock, menu: str) -> Screen:
     faces = [_face(view, clock, side is white_side) for side in Side]
     faces[1] = replace(faces[1], blind=view.board not in ("ready", "looking"))
     status = f"Paused, {color_name(clock.turn)} to move" if view.state == "paused" else ""
+    if view.state == "paused" and view.set_up:
+        status = "New game? Move, press"
+    elif view.state == "running" and view.differences:
+        more = f" +{len(view.differences) - _MOST_SQUARES}" * (
+            len(view.differences) > _MOST_SQUARES
+        )
+        status = f"Check {' '.join(view.differences[:_MOST_SQUARES])}{more}"
     screen = _screen(faces, view, menu, "Game over? Who won?" if view.ask_result else status)
     lit = white_side if clock.turn else white_side.other
     return replace(screen, lit=lit if view.state == "running" else None, countdown=_beep(clock))
@@ -64,10 +72,18 @@ def game_screen(view: View, clock: Clock, menu: str) -> Screen:
 def finished_screen(view: View, menu: str) -> Screen:
     heading = {"1/2-1/2": "Draw", "*": "No result"}.get(view.result, view.result)
     result = Note((view.notice or view.reason.capitalize(),), heading, menu)
-    caption = ["On lichess"] if view.uploaded else ["Not sent" if view.skip_upload else "Saved"]
+    unsent = "Not sent" if view.skip_upload or view.private else "Saved"
+    caption = ["On lichess" if view.uploaded else "Held for review" if view.held else unsent]
     if view.waiting:
         caption.append(f"{view.waiting} waiting")
     return Screen(result, Code(view.link, tuple(caption)) if view.link else Note(tuple(caption)))
+
+
+def question_screen(question: Question, answers: Panel) -> Screen:
+    answers = (
+        replace(answers, title="-/+, then Select") if isinstance(answers, Listing) else answers
+    )
+    return Screen(answers, Note((question.text,)))
 
 
 def _screen(faces: list[Face], view: View, menu: str, status: str) -> Screen:

@@ -16,9 +16,11 @@ HOMES = {
     name: ListPage(name, offered, is_home=True)
     for name, offered in (
         ("idle", entries.idle),
+        ("running", entries.running),
         ("paused", entries.paused),
         ("asking", entries.asking),
         ("finished", entries.finished),
+        ("question", entries.question),
     )
 }
 
@@ -27,7 +29,7 @@ class Menu:
     def __init__(self, choices: Choices) -> None:
         self.choices = choices
         self._draft = Draft()
-        self._mode = ""
+        self._mode: object = None
         self._pages: list[Page] = []
 
     def press(self, key: Key, view: View) -> list[Order]:
@@ -44,6 +46,8 @@ class Menu:
             return Screen(*self._pages[-1].panels(context))
         home = self._pages[0] if self._pages else None
         label = home.current(context).label if isinstance(home, ListPage) else ""
+        if view.question and isinstance(home, ListPage):
+            return faces.question_screen(view.question, home.panels(context)[0])
         if view.state == "finished":
             return faces.finished_screen(view, label)
         if view.state == "idle" or view.clock is None:
@@ -51,10 +55,15 @@ class Menu:
         return faces.game_screen(view, view.clock, label)
 
     def _follow(self, view: View) -> Context:
-        mode = "asking" if view.ask_result and view.state in ("running", "paused") else view.state
-        if mode != self._mode:
-            self._mode = mode
-            self._pages = [HOMES[mode]] if mode in HOMES else []
+        mode: str = (
+            "asking" if view.ask_result and view.state in ("running", "paused") else view.state
+        )
+        mode = "question" if view.question else mode
+        offers = view.just_begun and (view.last_result_due or view.rematch)
+        topic = view.question or (mode == "running" and offers)
+        if (mode, topic) != self._mode:
+            self._mode = mode, topic
+            self._pages = [HOMES[mode]] if mode != "running" or offers else []
         return Context(view, self.choices, self._draft)
 
     def _start(self, side: Side, view: View) -> orders.Start:

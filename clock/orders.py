@@ -50,6 +50,25 @@ class PlayOn:
 
 
 @dataclass(frozen=True)
+class Answer:
+    """To the view's question. None if the players cannot say."""
+
+    label: str | None
+
+
+@dataclass(frozen=True)
+class LastResult:
+    """Of the game before this one."""
+
+    result: str
+
+
+@dataclass(frozen=True)
+class Rematch:
+    """This game is between the last one's players."""
+
+
+@dataclass(frozen=True)
 class SkipUpload:
     skip: bool
 
@@ -85,6 +104,9 @@ Order = (
     | Penalty
     | End
     | PlayOn
+    | Answer
+    | LastResult
+    | Rematch
     | SkipUpload
     | Dismiss
     | Remember

@@ -28,6 +28,12 @@ class Extra:
 
 
 @dataclass(frozen=True)
+class Question:
+    text: str
+    answers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class View:
     state: Phase = "idle"
     clock: Clock | None = None
@@ -44,6 +50,19 @@ class View:
     waiting: int = 0
     skip_upload: bool = False
     ask_result: bool = False
+    question: Question | None = None
+    """About the finished game."""
+    held: bool = False
+    private: bool = False
+    differences: tuple[str, ...] = ()
+    """The squares that have not been as in the game since a pause."""
+    set_up: bool = False
+    """The game is paused, and the pieces stand ready for another."""
+    last_result_due: bool = False
+    """The game before this one has no result."""
+    rematch: tuple[str, ...] | None = None
+    """White's and Black's names, if the last game's players have changed colours."""
+    just_begun: bool = False
     notice: str = ""
     extras: tuple[Extra, ...] = ()
 

@@ -50,7 +50,7 @@ class Entry:
     note: str = ""
     skipped: bool = False
     requests: int = 0
-    """How often somebody has asked for it to be sent. Once is enough to lift a hold."""
+    """How often somebody has asked for it to be sent."""
     deliveries: dict[str, Delivery] = field(default_factory=dict)
     private: str = ""
     """The player for whose sake it is never published."""

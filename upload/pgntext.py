@@ -27,15 +27,15 @@ def with_tags(pgn: str, tags: Mapping[str, str]) -> str:
     return write_tags(read_tags(pgn) | dict(tags)) + _split(pgn)[1]
 
 
-def mainline(pgn: str) -> list[str]:
-    """The game's moves in SAN."""
+def mainline(pgn: str, *, uci: bool = False) -> list[str]:
+    """The game's moves, in SAN or UCI."""
     import chess.pgn  # Slow to load, and the clock must start at once.
 
     game = chess.pgn.read_game(io.StringIO(pgn))
     if game is None:
         return []
     board = game.board()
-    return [board.san_and_push(move) for move in game.mainline_moves()]
+    return [move.uci() if uci else board.san_and_push(move) for move in game.mainline_moves()]
 
 
 def first_ply(pgn: str) -> int:

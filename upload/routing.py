@@ -50,8 +50,9 @@ def plan(entry: Entry, settings: Settings, roster: Roster) -> Plan:
         return Plan("skipped", f"Its upload was skipped. {_how_to_send(game)} sends it.")
     if shy := entry.private or unpublished_player(names(game), roster):
         return Plan("private", f"{shy} chose never to be published.")
-    reason = game.reason_to_hold(hold_doubtful=settings.lichess.hold_doubtful)
-    if lasting and (reason := entry.hold or (None if entry.requests else reason)):
+    doubtful, asked = settings.lichess.hold_doubtful, entry.requests > 0
+    reason = entry.hold or game.reason_to_hold(hold_doubtful=doubtful, asked=asked)
+    if lasting and reason:
         # Spectators have followed the game so far, so the broadcast gets its end regardless.
         note = f"Held for review, because {reason}. {_how_to_send(game)} sends it as it is"
         note += ", as a second game." if _was_imported_otherwise(entry) else "."

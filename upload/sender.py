@@ -95,7 +95,7 @@ class Sender:
         lichess = self._lichess(job.link.token)
         receipt = Receipt(self._queue, entry, job.destination)
         try:
-            if repr(self._queue.renew(entry.game.id, self._journal)) != repr(entry):  # NaN-proof.
+            if self._queue.renew(entry.game.id, self._journal) != entry:
                 self._job_waits.fail(_key(entry, job), UNSETTLED_WAIT)
                 return  # The journal has had news that the outbox had not.
             for each in all_jobs:

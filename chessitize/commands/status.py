@@ -101,6 +101,10 @@ def _health(status: Status) -> Iterator[tuple[str, str]]:
     yield "Tracker", f"{read}, backlog {status['backlog']}"
     if status["problem"]:
         yield "", status["problem"]
+    if status.get("differences"):
+        yield "", f"The pieces are not as in the game on {', '.join(status['differences'])}."
+    if question := status.get("question"):
+        yield "Question", f"{question['text']} ({', '.join(question['answers'])})"
     camera = status["camera"]
     yield "Camera", ": ".join(filter(None, (camera["name"], camera["trouble"])))
     yield "Board", status["board_advice"] or status["board"]

@@ -5,20 +5,23 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from chessitize.config import Config
 from chessitize.daemon import life, messages, referee
 from chessitize.daemon.new_game import NewGame
-from chessitize.daemon.state import State
+from chessitize.daemon.state import LastGame, State
 from chessitize.daemon.system import Calendar
 from chessitize.errors import ChessitizeError
 from chessitize.journal import events
 from chessitize.journal.events import Cause, Event, Result
 from chessitize.journal.record import UNKNOWN_DATE, Record
-from chessitize.journal.store import GameStore, StoredGame, WriteUp, next_id
+from chessitize.journal.splitting import second_game
+from chessitize.journal.store import GameStore, Question, StoredGame, WriteUp, next_id
 from chessitize.journal.writer import Writer
 from clock.keys import Side
+from clock.view import Choices
 
 TICK_MS = 2000
 """A power cut gives the running side back at most this long, plus the disk's delay."""
@@ -44,10 +47,15 @@ class Core:
         self._config, self._calendar = config, calendar
         self._writer, self._tell_worker = writer, tell_worker
         self._changes = itertools.count()
+        self._newest: str | None = None
+        self.choices: Callable[[], Choices] = partial(Choices.restore, config.clock)
+        """What the menu has chosen for the next game."""
 
     def recover(self, store: GameStore, now: int) -> None:
         """Take up the newest stored game, paused. Alone here it reads the disk: call it first."""
-        if not (newest := _newest_begun(store)):
+        newest = _newest_played(store)
+        self._newest = next(reversed(store.ids()), None)
+        if not newest:
             return
         self._set(game=newest.id, quiet_since=now)
         try:
@@ -56,6 +64,11 @@ class Core:
             return self.note_error(f"game {newest.id} cannot be taken up: {error}")
         self._set(record=record)
         self.unsettle(newest.id)
+        if origin := record.start.origin:
+            with suppress(ChessitizeError, OSError):  # The power may have failed in between.
+                if not store.game(origin.game).record().sequel:
+                    split = events.Split(origin.press + record.start.moved, newest.id)
+                    self.change(origin.game, split)
         if self.state.stage != "finished" and not record.clock.paused:
             self._emit(events.Pause(record.last_at, restart=True))
         if record.start.boot != self._calendar.boot:
@@ -75,7 +88,7 @@ class Core:
 
     def start(self, new: NewGame, at: int) -> None:
         self._require("start")
-        old, game = self.state, next_id(self.state.game)
+        old, game = self.state, self.new_id()
         tags = {"Date": self._calendar.date_of(at) or UNKNOWN_DATE, **self._config.event.tags()}
         start = events.Start(
             at=at,
@@ -88,17 +101,63 @@ class Core:
             moved=new.moved,
             tags=tags | {"White": new.white or "?", "Black": new.black or "?"},
         )
-        record = Record.replay([start])
-        kept = "unsettled", "write_ups", "camera", "board", "posed", "picture_trouble", "error"
-        self.state = State(game, record, quiet_since=at, **{k: getattr(old, k) for k in kept})
         self._writer.append(game, start)
-        self.unsettle(game)
         if not new.moved:
             self.pose(None)
-        self._tell_worker(messages.Follow(game, record))
-        self._tell_worker(messages.NextStart())
+        self._take_up(game, Record.replay([start]))
         if new.moved:
             self.press(new.white_side, at)
+
+    def new_id(self) -> str:
+        self._newest = next_id(self._newest)
+        return self._newest
+
+    def _take_up(self, game: str, record: Record) -> None:
+        old, last = self.state, None
+        if old.game and old.record:
+            white, black = (old.record.tags.get(tag, "?") for tag in ("White", "Black"))
+            names = (white, black) if record.start.origin and (white, black) != ("?", "?") else None
+            last = LastGame(old.game, names, not old.dismissed and _is_for_result(old.question))
+        kept = "unsettled", "write_ups", "camera", "posed", "picture_trouble", "error"
+        self.state = State(game, record, last_game=last, **{k: getattr(old, k) for k in kept})
+        self._set(quiet_since=record.start.at, board=replace(old.board, scouted=False))
+        self.unsettle(game)
+        self._tell_worker(messages.Follow(game, record))
+        self._tell_worker(messages.NextStart())
+
+    def _next_game(self, split: events.Split, progress: messages.Progress) -> None:
+        """The worker has found the pieces set up again at one of this game's presses."""
+        game, record, choices = self._game, self._record, self.choices()
+        side = record.side_of(record.pressed[split.press - 1].color)
+        white_side = choices.white_side or split.white_side or (side if split.moved else side.other)
+        self._set(progress=progress)
+        verdict = referee.verdict(self.state, record, record.clock.after(split.press))
+        result, cause = verdict or ("*", Cause.LEFT)
+        split = replace(split, into=self.new_id(), white_side=white_side)
+        split = replace(split, result=result, cause=cause)
+        journal = second_game(game, record, split, choices.control, choices.freeze)
+        self._writer.append(split.into, *journal)
+        self.change(game, split)
+        self._take_up(split.into, Record.replay(journal))
+        self._set(board=messages.BoardNews("ready"))
+
+    def answer(self, label: str | None, at: int) -> None:
+        """The display's question. None means that the players cannot say."""
+        question = self.state.open_question(at)
+        if label is None:
+            self._set(declined=True)
+        elif question and label in question.answers:
+            self.change(self._game, question.answers[label])
+
+    def give_last_result(self, result: Result) -> None:
+        if (last := self.state.last_game) and last.needs_result:
+            self._set(last_game=replace(last, needs_result=False))
+            self.change(last.id, events.Amend(result=result))
+
+    def name_rematch(self) -> None:
+        if (last := self.state.last_game) and last.names:
+            self._set(last_game=replace(last, names=None))
+            self.change(self._game, events.Amend({"White": last.names[1], "Black": last.names[0]}))
 
     def plan(self, **changes: Any) -> None:
         """For the next game only, since a board does not stay put for long."""
@@ -117,8 +176,10 @@ class Core:
             self._tell_worker(messages.Pose(fen))
 
     def press(self, side: Side, at: int) -> None:
+        """The quiet wait starts again only once the picture has shown a move."""
         if self._allows("press"):
-            self._time(events.Press(at, side is self._record.start.white_side))
+            self._emit(events.Press(at, side is self._record.start.white_side))
+            self._set(differences=self.state.differences * self._record.clock.paused)
 
     def pause(self, at: int) -> None:
         if self.state.stage != "paused":
@@ -145,7 +206,9 @@ class Core:
         record, (standing, _) = self.state.record, self.state.outcome
         if not (record and record.end):
             self._require("end")
-            flag = referee.standing_flag(self._record.clock.at(at))
+            flag = referee.standing_flag(
+                self._record, self.state.progress, self._record.clock.at(at)
+            )
             if cause is Cause.DECLARED and flag is not None and result == referee.loss_for(flag):
                 cause = Cause.CLAIM
             self._emit(events.End(at, result, cause))
@@ -162,8 +225,14 @@ class Core:
 
     def dismiss(self) -> None:
         if self._allows("dismiss"):
-            self._set(dismissed=True, board=messages.BoardNews())
+            self._set(dismissed=True)
             self.pose(None)
+            self.scout()
+
+    def scout(self) -> None:
+        """Have the board looked at afresh."""
+        if not self.state.shown:
+            self._set(board=messages.BoardNews())
             self._tell_worker(messages.Scout())
 
     def change(self, game: str, *changes: events.Change) -> None:
@@ -221,15 +290,18 @@ class Core:
         match news:
             case messages.Progress(game=self.state.game):
                 self._follow_progress(news, now)
-            case messages.Pictured(game=self.state.game, press=press):
-                self._set(pictured=press)
-            case WriteUp(summary):
-                self._set(write_ups={**self.state.write_ups, summary.id: news})
-                self._set(written=summary if summary.id == self.state.game else self.state.written)
-                self.unsettle(summary.id)
+            case messages.NextGame(split, progress) if progress.game == self.state.game:
+                if self._allows("next game") and not self._record.sequel:
+                    self._next_game(split, progress)
+            case messages.Pictured(game=self.state.game, press=press, paused_at=at):
+                self._set(pictured=press, pause_pictured=at)
+            case messages.Differences(game=self.state.game, squares=squares):
+                self._set(differences=squares)
+            case WriteUp():
+                self._take_write_up(news, now)
             case messages.CameraNews():
                 self._set(camera=news)
-            case messages.BoardNews():
+            case messages.BoardNews(scouted=scouted) if scouted != bool(self.state.in_play):
                 self._set(board=news)
             case messages.Frame():
                 self._set(frame=news)
@@ -243,6 +315,16 @@ class Core:
             log.error("%s", message)
         self._set(error=message)
 
+    def _take_write_up(self, write_up: WriteUp, now: int) -> None:
+        game, last = write_up.summary.id, self.state.last_game
+        self._set(write_ups={**self.state.write_ups, game: write_up})
+        self.unsettle(game)
+        if game == self.state.game:
+            asked_at = self.state.asked_at if write_up.question == self.state.question else now
+            self._set(written=write_up.summary, question=write_up.question, asked_at=asked_at)
+        elif last and game == last.id:
+            self._set(last_game=replace(last, needs_result=_is_for_result(write_up.question)))
+
     def _follow_progress(self, progress: messages.Progress, now: int) -> None:
         before, record = self.state.progress, self.state.record
         if progress.press < before.press:
@@ -250,8 +332,9 @@ class Core:
         self._set(progress=progress)
         if progress.ending != before.ending:
             self._set(ending_seen_at=progress.taken_at, playing_on=False)
-        if (progress.ending, len(progress.moves)) != (before.ending, len(before.moves)):
-            # A move that was seen between presses starts the wait, as its press would have.
+        may_be_a_move = progress.problem and progress.press > before.press
+        has_moved = progress.shots[-1:] != before.shots[-1:]
+        if progress.ending != before.ending or has_moved or may_be_a_move:
             self._set(quiet_since=max(self.state.quiet_since, progress.taken_at))
         current = record and record.reading_version == progress.reading_version
         if progress.played_on and current and self._allows("reopen"):
@@ -286,17 +369,26 @@ class Core:
             self._tell_worker(messages.Happened(event))
         if self._record.end != before.end:
             self.unsettle(self._game)
+        if self._record.end and not before.end:  # What is in view is no longer this game's board.
+            self._set(board=messages.BoardNews(), differences=())
 
     def _set(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)
 
 
-def _newest_begun(store: GameStore) -> StoredGame | None:
-    """A start that never reached the disk must neither be listed nor hide the game before it."""
+def _is_for_result(question: Question | None) -> bool:
+    answers = question.answers.values() if question else ()
+    return any(isinstance(answer, events.Amend) for answer in answers)
+
+
+def _newest_played(store: GameStore) -> StoredGame | None:
+    """Neither a start that never reached the disk nor a repair hides the game before it."""
     for game in store.newest_first():
         with suppress(ChessitizeError, OSError):
             if game.holds_nothing():
                 game.delete()
+                continue
+            if (origin := game.record().start.origin) and origin.by_hand:
                 continue
         return game
     return None

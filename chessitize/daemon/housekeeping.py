@@ -14,6 +14,7 @@ from chessitize.daemon.loop import Loop
 from chessitize.daemon.system import Calendar
 from chessitize.errors import ChessitizeError
 from chessitize.journal import events, files
+from chessitize.journal.splitting import split_by_hand, undone_parts
 from chessitize.journal.store import GameStore, StoredGame
 from chessitize.journal.writer import Writer
 from chessitize.publishing import Publisher
@@ -53,9 +54,15 @@ class Housekeeping(Saver):
         """From any thread but the loop's. Returns once the journal has them."""
         self._writer.write_waiting()
         game = self._store.game(game_id)
-        owed = list(self.publisher.owed(game, game.check(changes)))
-        self._loop.call(lambda: self._core.change(game_id, *owed, *changes))
+        record, new_id = game.check(changes), partial(self._loop.call, self._core.new_id)
+        news = [*self.publisher.owed(game, record)]
+        news += split_by_hand(self._store, game_id, record, changes, new_id)
+        self._loop.call(lambda: self._core.change(game_id, *news))
         self._writer.wait()
+        for split in (each for each in news if isinstance(each, events.Split)):
+            self._loop.post(partial(self._core.unsettle, split.into))
+        for part in undone_parts(record, changes):
+            self.uploads.queue.forget(part)
 
     def notice(self) -> None:
         """On the loop: take on the games that have changed."""

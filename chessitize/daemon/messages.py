@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from chessitize.config import Config
-from chessitize.journal.events import Event, Result
+from chessitize.journal.events import Event, Result, Split
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot
 from clock.keys import Side
@@ -147,6 +147,16 @@ class BoardNews:
     state: Board = "looking"
     white_side: Side | None = None
     advice: str | None = None
+    scouted: bool = False
+    """It says whether a game could start, and not whether the one in play is in view."""
+
+
+@dataclass(frozen=True)
+class Differences:
+    """Since a pause, the pieces on these squares are not the game's."""
+
+    game: str
+    squares: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -161,10 +171,11 @@ class Frame:
 
 @dataclass(frozen=True)
 class Pictured:
-    """The camera has done what it can for this press."""
+    """The camera has done what it can for this press, and for a pause after it."""
 
     game: str
     press: int
+    paused_at: int | None = None
 
 
 @dataclass(frozen=True)
@@ -189,7 +200,19 @@ class Progress:
     """What the ending implies. It is `*` if the pieces were cleared away."""
     played_on: bool = False
     """A move has been made since the game ended."""
+    stirred: bool = False
+    """Since the last pressed move, the pieces have been moved as they are not in play."""
+    set_up: bool = False
+    """In a pause, the last press found the pieces set up again."""
     live: Game | None = None
+
+
+@dataclass(frozen=True)
+class NextGame:
+    """Another game has begun. `progress` is the one before, as it stood then."""
+
+    split: Split
+    progress: Progress
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,12 @@ from chessitize.daemon import referee
 from chessitize.daemon.core import Core
 from chessitize.daemon.housekeeping import Housekeeping
 from chessitize.daemon.page.host import Page
+from chessitize.daemon.state import ASK_MS
 from clock.keys import Key, Side
 from clock.menu import Menu
 from clock.orders import Order
 from clock.screen import Screen
-from clock.view import Choices, View
+from clock.view import Choices, Question, View
 
 
 class Panel:
@@ -26,6 +27,7 @@ class Panel:
         self._menu = Menu(housekeeping.load_choices())
         self._core, self._housekeeping = core, housekeeping
         self._page, self._outputs = page, outputs
+        self._game, core.choices = core.state.game, lambda: self.choices
 
     @property
     def choices(self) -> Choices:
@@ -44,6 +46,11 @@ class Panel:
         return self._menu.press(key, self.view(at))
 
     def show(self, now: int) -> None:
+        if self._game != self._core.state.game:
+            # Names are for one game. The next two players must not find theirs in these accounts.
+            self._game = self._core.state.game
+            if self.choices.white_name or self.choices.black_name:
+                self.choose(replace(self.choices, white_name="", black_name=""))
         self.screen = self._menu.screen(self.view(now))
         for output in self._outputs:
             output(self.screen)
@@ -64,7 +71,9 @@ class Panel:
             return view
         white, black = (record.tags.get(tag, "?") for tag in ("White", "Black"))
         result, reason = state.outcome
-        link = next((game["url"] for game in uploads["games"] if game["id"] == state.game), None)
+        upload = next((game for game in uploads["games"] if game["id"] == state.game), None)
+        link, question, last = upload and upload["url"], state.open_question(now), state.last_game
+        is_unnamed = (white, black) == ("?", "?")
         return replace(
             view,
             clock=record.clock_at(now),
@@ -77,4 +86,12 @@ class Panel:
             uploaded=bool(link),
             skip_upload=record.publication.skipped,
             ask_result=referee.must_ask(state, now),
+            question=Question(question.text, tuple(question.answers)) if question else None,
+            held=bool(upload and upload["state"] == "held"),
+            private=bool(record.publication.private),
+            differences=state.differences,
+            set_up=state.progress.set_up,
+            last_result_due=bool(last and last.needs_result),
+            rematch=last.names[::-1] if last and last.names and is_unnamed else None,
+            just_begun=now - record.start.at < ASK_MS,
         )

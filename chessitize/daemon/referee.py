@@ -5,11 +5,15 @@
 | play going on          | goes on             | lost on time                        |
 | a mate or draw, surely | the board's result  | the board's result                  |
 | the same, not surely   | goes on             | `*`                                 |
+| the game gone over     | goes on             | lost on time if the flag fell first |
 | the pieces cleared     | asks, and then `*`  | lost on time if the flag fell first |
 """
 
+from chessitize.daemon.messages import Progress
 from chessitize.daemon.state import State
+from chessitize.journal import flags
 from chessitize.journal.events import Cause, Result
+from chessitize.journal.record import Record
 from clock.timing import Clock
 
 
@@ -17,32 +21,35 @@ def loss_for(color: bool) -> Result:
     return "0-1" if color else "1-0"
 
 
-def standing_flag(clock: Clock) -> bool | None:
-    """Whose flag has fallen, unless more was played after it than the move in hand."""
-    moves_since = sum(
-        before.turn != after.turn
-        for before, after in zip(clock.history, clock.history[1:], strict=False)
-        if after.flag is not None and after.flag_at == clock.flag_at
-    )
-    return clock.flag if clock.frozen or moves_since <= 1 else None
+def standing_flag(record: Record, progress: Progress, clock: Clock) -> bool | None:
+    """Whose flag has fallen, unless the players have played on."""
+    if clock.flag is None:
+        return None
+    stands = flags.stands(record, progress.shots, not progress.problem, progress.press)
+    return clock.flag if stands else None
 
 
 def ruling(state: State, now: int) -> tuple[Result, Cause] | None:
-    """What the result would be if nobody pressed again."""
-    if state.in_play is None or state.backlog:
+    """What the result would be if nobody pressed again. A paused game waits."""
+    if state.stage != "running" or state.backlog or not state.record:
         return None
-    clock, progress = state.in_play.clock.at(now), state.progress
-    flag = None if clock.flag is None else standing_flag(clock)
+    return verdict(state, state.record, state.record.clock.at(now))
+
+
+def verdict(state: State, record: Record, clock: Clock) -> tuple[Result, Cause] | None:
+    progress = state.progress
+    flag = standing_flag(record, progress, clock)
     on_time = None if flag is None else (loss_for(flag), Cause.TIME)
-    if progress.ending is None or state.playing_on:
+    if state.playing_on:
         return on_time
     if progress.result != "*":
         unsure: tuple[Result, Cause] | None = ("*", Cause.BOARD) if on_time else None
         return (progress.result, Cause.BOARD) if progress.sure else unsure
-    if on_time and (clock.flag_at or 0) < state.ending_seen_at:
-        return on_time
-    return ("*", Cause.CLEARED) if progress.sure or on_time else None
+    if progress.ending and not (on_time and (clock.flag_at or 0) < state.ending_seen_at):
+        return ("*", Cause.CLEARED) if progress.sure or on_time else None
+    # No look is kept after a flag, so this was before it: they had stopped playing.
+    return ("*", Cause.LEFT) if on_time and progress.stirred else on_time
 
 
 def must_ask(state: State, now: int) -> bool:
-    return ruling(state, now) == ("*", Cause.CLEARED)
+    return ruling(state, now) in (("*", Cause.CLEARED), ("*", Cause.LEFT))

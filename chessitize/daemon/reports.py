@@ -22,6 +22,7 @@ def status(daemon: Parts) -> Report:
     state, uploads, now = daemon.core.state, daemon.uploads.status(), system.now_ms()
     record, progress, clock = state.record, state.progress, _clock(daemon, state, now)
     tags, (result, reason) = record.tags if record else {}, state.outcome
+    question = state.open_question(now)
     return {
         "state": state.phase,
         "turn": _COLORS[clock.turn],
@@ -32,13 +33,15 @@ def status(daemon: Parts) -> Report:
         "game": state.game if record else None,
         "white": tags.get("White", "?"),
         "black": tags.get("Black", "?"),
-        "presses": record.presses if record else 0,
+        "presses": record.presses_in_game if record else 0,
         "backlog": state.backlog,
         "moves": progress.moves,
         "fen": progress.fen or (record and record.fen),
         "confidence": progress.confidence,
         "problem": progress.problem,
         "asking_result": referee.must_ask(state, now),
+        "question": question and {"text": question.text, "answers": list(question.answers)},
+        "differences": state.differences,
         "result": result,
         "reason": reason,
         "uploads_pending": state.games_pending(uploads),
@@ -82,6 +85,7 @@ def live(daemon: Parts) -> Report:
         "board": state.board_state,
         "advice": state.camera.trouble or state.board.advice,
         "asking": referee.must_ask(state, now),
+        "differences": state.differences,
         "outcome": state.outcome if state.phase == "finished" else None,
     }
 

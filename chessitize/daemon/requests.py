@@ -5,19 +5,21 @@ from typing import Any, Literal
 
 from chessitize.corners import checked_corners
 from chessitize.daemon import reports, system
-from chessitize.daemon.new_game import parse_new_game
+from chessitize.daemon.new_game import NewGame, parse_new_game
 from chessitize.daemon.page.wifi import Wifi
 from chessitize.daemon.parts import Parts
 from chessitize.errors import ChessitizeError, UsageError
 from chessitize.journal.events import Cause, Change, Result, Rewind, decode
 from chessitize.journal.record import is_fen
 from chessitize.journal.shots import Shot
+from chessitize.journal.splitting import undone_parts
 from chessitize.journal.times import pair_presses
 from clock.control import PRESETS
 from clock.keys import Key
 
 CAMERA_START_SECONDS = 15.0
-FIRST_PICTURE_SECONDS = 3.0
+SCOUT_SECONDS = 10.0
+PICTURE_SECONDS = 3.0
 WRITE_UP_SECONDS = 5.0
 _YEARS_2020_TO_2200 = range(1_577_836_800, 7_258_118_400)
 
@@ -35,10 +37,30 @@ def new(
         str(choices.control) if time is None else time, white, black, fen, corners
     )
     daemon.wait(lambda state: state.in_play or state.camera.name, CAMERA_START_SECONDS)
+    if not daemon.core.state.in_play:
+        daemon.loop.call(lambda: _scout_for(daemon, game))
+        daemon.wait(lambda state: state.board_state != "looking", SCOUT_SECONDS)
     game = replace(game, white_side=daemon.panel.white_side, freeze=choices.freeze)
     daemon.do(lambda at: daemon.core.start(game, at))
-    daemon.wait(lambda state: state.pictured >= 0, FIRST_PICTURE_SECONDS)
+    daemon.wait(lambda state: state.pictured >= 0, PICTURE_SECONDS)
     return reports.status(daemon)
+
+
+def _scout_for(daemon: Parts, game: NewGame) -> None:
+    """The board may have been turned since it was last looked at."""
+    plan = daemon.core.state.plan
+    if not daemon.core.state.in_play:
+        daemon.core.plan(fen=game.fen or plan.fen, corners=game.corners or plan.corners)
+        daemon.core.scout()
+
+
+def pause(daemon: Parts) -> None:
+    """It returns once the last look has been taken, so that the pieces may be moved."""
+    was_running = daemon.core.state.stage == "running"
+    daemon.do(daemon.core.pause)
+    at = record.last_at if (record := daemon.core.state.record) else None
+    if was_running:
+        daemon.wait(lambda state: state.pause_pictured == at, PICTURE_SECONDS)
 
 
 def press(daemon: Parts, color: Literal["white", "black"]) -> None:
@@ -46,9 +68,9 @@ def press(daemon: Parts, color: Literal["white", "black"]) -> None:
     if color == "white" and not record:
         remedy = "start one with `chessitize new`, or with Black's press"
         raise ChessitizeError(f"no game is in progress; {remedy}")
-    button(
-        daemon, (record.side_of(color == "white") if record else daemon.panel.white_side.other).key
-    )
+    is_set_up = not record or (record.end and daemon.core.state.board.white_side)
+    white = record.start.white_side if record and not is_set_up else daemon.panel.white_side
+    button(daemon, (white if color == "white" else white.other).key)
 
 
 def button(daemon: Parts, key: Key) -> None:
@@ -82,7 +104,10 @@ def change(daemon: Parts, game: str, events: list[dict[str, Any]]) -> None:
         raise UsageError(f"change: {error}") from None
     if len(changes) < len(events):
         raise UsageError("change: play goes through the buttons")
-    daemon.housekeeping.change(daemon.store.find(game).id, *changes)
+    stored = daemon.store.find(game)
+    for part in undone_parts(stored.check(changes), changes):
+        forget(daemon, part)
+    daemon.housekeeping.change(stored.id, *changes)
 
 
 def forget(daemon: Parts, game: str) -> None:

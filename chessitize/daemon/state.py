@@ -6,9 +6,22 @@ from dataclasses import dataclass, field
 from chessitize.daemon.life import Stage
 from chessitize.daemon.messages import BoardNews, CameraNews, Frame, NextStart, Progress
 from chessitize.journal.record import Record
-from chessitize.journal.store import Summary, WriteUp
+from chessitize.journal.store import Question, Summary, WriteUp
 from clock.view import Board, Phase
 from upload.status import Status
+
+ASK_MS = 180_000
+"""For so long a question stays on the display."""
+
+
+@dataclass(frozen=True)
+class LastGame:
+    """The one before the game on the clock."""
+
+    id: str
+    names: tuple[str, str] | None = None
+    """Its White and Black, if they may now be playing each other again."""
+    needs_result: bool = False
 
 
 @dataclass(frozen=True)
@@ -20,7 +33,15 @@ class State:
     """The players have left the result, and the clock waits for the next game."""
     progress: Progress = field(default_factory=Progress)
     pictured: int = -1
+    pause_pictured: int | None = None
     written: Summary | None = None
+    question: Question | None = None
+    asked_at: int = 0
+    declined: bool = False
+    """The players have no more answers."""
+    differences: tuple[str, ...] = ()
+    """The squares that have not been as in the game since a pause."""
+    last_game: LastGame | None = None
     unsettled: Mapping[str, int] = field(default_factory=dict)
     """Games whose files or outbox record are behind, each with the number of its latest change."""
     write_ups: Mapping[str, WriteUp] = field(default_factory=dict, repr=False)
@@ -70,6 +91,12 @@ class State:
         if self.written and self.record and self.written.pgn_version == self.record.pgn_version:
             return self.written.result, self.written.reason
         return (self.record.result if self.record else "*"), ""
+
+    def open_question(self, now: int) -> Question | None:
+        record, written = self.shown, self.written
+        is_current = record and record.end and written and written.pgn_version == record.pgn_version
+        in_time = now - self.asked_at < ASK_MS and not self.declined
+        return self.question if is_current and in_time else None
 
     @property
     def board_state(self) -> Board:

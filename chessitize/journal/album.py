@@ -10,7 +10,9 @@ import cv2
 import numpy as np
 
 from chessitize.journal import files
+from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot, parse_shots
+from chessitize.journal.store import StoredGame
 
 QUALITY = 92
 MAX_UNSAVED_BYTES = 20_000_000
@@ -27,6 +29,19 @@ class Album:
         self._folder = folder
         self._unsaved: dict[Shot, bytes] = {}
         self._saving = threading.Lock()
+
+    @classmethod
+    def of(cls, game: StoredGame, record: Record, earlier: "Album | None" = None) -> "Album":
+        """A game that began in another's record takes its first pictures from that one's album."""
+        album, origin = cls(game.pictures), record.start.origin
+        if origin and not game.written_summary():
+            earlier = earlier or cls(game.folder.with_name(origin.game) / game.pictures.name)
+            first, own = Shot(int(record.start.moved)), album.shots()
+            for shot in earlier.shots():
+                mine = Shot(shot.press - origin.press, shot.look)
+                if first <= mine and mine.press <= record.presses and mine not in own:
+                    album._unsaved[mine] = earlier._read(shot)
+        return album
 
     def shots(self) -> set[Shot]:
         return parse_shots(path.name for path in self._folder.glob("*.jpg")) | {*self._unsaved}

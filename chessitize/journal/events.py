@@ -35,6 +35,16 @@ class Cause(StrEnum):
     BOARD = "board"
     TIME = "time"
     CLEARED = "cleared"
+    LEFT = "left"  # The players went over the game, or on to the next, and gave no result.
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The game in whose record this one began, and the press there that is press 0 here."""
+
+    game: str
+    press: int
+    by_hand: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +58,7 @@ class Start:
     corners: list[list[float]] | None = None
     moved: bool = False
     tags: dict[str, str] = field(default_factory=dict)
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True)
@@ -82,7 +93,7 @@ class End:
     @property
     def provisional(self) -> bool:
         """No player said that the game was over, so a later move reopens it."""
-        return self.cause in (Cause.BOARD, Cause.TIME, Cause.CLEARED)
+        return self.cause in (Cause.BOARD, Cause.TIME, Cause.CLEARED, Cause.LEFT)
 
 
 @dataclass(frozen=True)
@@ -94,6 +105,52 @@ class Reopen:
 class Fix:
     ply: int
     move: str
+    asked: bool = False
+    """It answers a question on the display."""
+
+
+@dataclass(frozen=True)
+class Unfix:
+    """That ply is to be read from the pictures after all."""
+
+    ply: int
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The game has just so many plies."""
+
+    plies: int
+    asked: bool = False
+
+
+@dataclass(frozen=True)
+class Position:
+    """The game began here."""
+
+    fen: str
+
+
+@dataclass(frozen=True)
+class Split:
+    """From this press on, the record holds another game, which has the id `into`."""
+
+    press: int
+    into: str = ""
+    moved: bool = False
+    """That press was for the other game's first move, and did not just start its clock."""
+    white_side: Side | None = None
+    fen: str | None = None
+    corners: list[list[float]] | None = None
+    by_hand: bool = False
+    result: Result = "*"
+    """This game's, with `cause`, unless it had ended before that press."""
+    cause: Cause = Cause.LEFT
+
+
+@dataclass(frozen=True)
+class Undo:
+    """Takes back the latest repair that still stands."""
 
 
 @dataclass(frozen=True)
@@ -149,7 +206,8 @@ class Queued:
     unsure: bool = False
 
 
-Correction = Fix | Amend | Reread
+Repair = Fix | Unfix | Cut | Position | Split | Amend | Undo
+Correction = Repair | Reread
 Publishing = Skip | Send | Private | Sent | Unsure | Queued
 Change = Correction | Publishing
 """What can befall a game besides its play."""
@@ -161,7 +219,7 @@ _KINDS = {kind.__name__.lower(): kind for kind in get_args(Event)}
 def encode(event: Event) -> dict[str, Any]:
     data = {"kind": type(event).__name__.lower(), **codec.to_data(event)}
     if isinstance(event, Start):
-        return {"version": VERSION, **data}
+        return {"version": VERSION} | {k: v for k, v in data.items() if v or k != "origin"}
     unset = [each.name for each in fields(event) if getattr(event, each.name) == each.default]
     return data if isinstance(event, Correct) else {k: v for k, v in data.items() if k not in unset}
 

@@ -16,6 +16,8 @@ class Publication:
     requests: int = 0
     sent: Mapping[str, Sent] = field(default_factory=dict)
     unsure: bool = False
+    vouched: bool = False
+    """A person has said that these moves are to be sent."""
 
     def apply(self, event: Publishing) -> "Publication":
         match event:
@@ -23,14 +25,15 @@ class Publication:
                 sent = {each.destination: each for each in event.sent}
                 # The outbox knew of a request that had lifted the journal's skip.
                 skipped = event.skipped or (self.skipped and not event.requests)
-                return Publication(True, skipped, event.private, event.requests, sent, event.unsure)
+                known = skipped, event.private, event.requests, sent, event.unsure
+                return Publication(True, *known, vouched=event.requests > 0)
             case Skip(skip):
                 return replace(self, skipped=skip)
             case Send():
                 kept = {
                     to: s for to, s in self.sent.items() if s.link and not to.startswith(IMPORT)
                 }
-                return Publication(self.queued, requests=self.requests + 1, sent=kept)
+                return Publication(self.queued, requests=self.requests + 1, sent=kept, vouched=True)
             case Private(player):
                 return replace(self, private=player)
             case Sent(destination):

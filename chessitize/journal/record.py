@@ -12,6 +12,7 @@ from chessitize.errors import DamagedGame
 from chessitize.journal import events
 from chessitize.journal.events import End, Event, Start
 from chessitize.journal.publication import Publication
+from chessitize.journal.repairs import Repairs
 from chessitize.journal.shots import Shot
 from clock.control import TimeControl
 from clock.keys import Side
@@ -28,6 +29,7 @@ class Pressed(NamedTuple):
     at: int
     switched: bool
     """It was in turn, so the other clock started."""
+    paused: bool = False
     undone: bool = False
 
 
@@ -37,17 +39,20 @@ class Record:
     clock: Clock
     last_at: int
     """The latest instant at which the clock is known to have been on."""
-    tags: Mapping[str, str] = field(default_factory=dict)
+    own_tags: Mapping[str, str] = field(default_factory=dict)
+    """With the names that it started with."""
     names: tuple[str, ...] = ()
     """All that its players have ever been called."""
     pressed: tuple[Pressed, ...] = ()
     flag_noted: bool = False
-    end: End | None = None
+    last_end: End | None = None
+    """Of all that the journal holds, which may be more than one game."""
     end_clock: Clock | None = None
-    fixes: tuple[tuple[int, str], ...] = ()
+    sequel: events.Split | None = None
+    """Where the clock saw the next game begin."""
+    repairs: Repairs = field(default_factory=Repairs)
     undone: tuple[tuple[Shot, int], ...] = ()
     """For each time that an arbiter went back: the last shot kept, and the last press undone."""
-    amended_result: str | None = None
     publication: Publication = field(default_factory=Publication)
     reading_version: int = 0
     """Rises with each event after which the pictures need a new final reading."""
@@ -75,11 +80,40 @@ class Record:
             raise ValueError("those are no corners")
         turn = start.fen is None or " w " in start.fen
         clock = Clock.start(TimeControl.parse(start.time), start.at, turn=turn, freeze=start.freeze)
-        return cls(start, clock, start.at)._tagged(start.tags)
+        return cls(start, clock, start.at, _usable(start.tags), _names_in(start.tags))
 
     @property
     def fen(self) -> str | None:
-        return self.start.fen
+        return self.repairs.fen or self.start.fen
+
+    @property
+    def first_mover(self) -> bool:
+        return self.fen is None or " w " in self.fen
+
+    @property
+    def tags(self) -> Mapping[str, str]:
+        return {**self.own_tags, **self.repairs.names}
+
+    @property
+    def fixes(self) -> tuple[tuple[int, str], ...]:
+        return self.repairs.fixes
+
+    @property
+    def splits(self) -> list[events.Split]:
+        """In the order of their presses."""
+        found = filter(None, (self.sequel, *self.repairs.splits))
+        return sorted(found, key=lambda split: split.press)
+
+    @property
+    def end(self) -> End | None:
+        first = next(iter(self.splits), None)
+        if first and not (self.end_clock and self.end_clock.presses < first.press):
+            return End(self.pressed[first.press - 1].at, first.result, first.cause)
+        return self.last_end
+
+    @property
+    def may_reopen(self) -> bool:
+        return bool(self.end and self.end.provisional and not self.splits)
 
     @property
     def presses(self) -> int:
@@ -88,12 +122,21 @@ class Record:
     @property
     def presses_in_game(self) -> int:
         """Presses after the end belong to the game only if it reopens."""
-        return (self.end_clock or self.clock).presses
+        return min([(self.end_clock or self.clock).presses, *(s.press - 1 for s in self.splits)])
+
+    @property
+    def presses_before_flag(self) -> int | None:
+        """None if no flag is down."""
+        clock = self.end_clock or self.clock
+        if clock.flag is None:
+            return None
+        fallen = (n for n, after in enumerate(clock.history) if after.flag_at == clock.flag_at)
+        return next(fallen, len(clock.history)) - 1
 
     @property
     def result(self) -> str:
         """As given at the end, or corrected since."""
-        return self.amended_result or (self.end.result if self.end else "*")
+        return self.repairs.result or (self.end.result if self.end else "*")
 
     def side_of(self, color: bool) -> Side:
         return self.start.white_side if color else self.start.white_side.other
@@ -116,19 +159,25 @@ class Record:
             case events.Flag():
                 return replace(record, flag_noted=True)
             case End():
-                return replace(record, end=event, end_clock=self.clock.at(event.at))._reread()
+                return replace(record, last_end=event, end_clock=self.clock.at(event.at))._reread()
             case events.Reopen():
-                return replace(record, end=None, end_clock=None, amended_result=None)._reread()
-            case events.Fix(ply, move):
-                return replace(record, fixes=(*self.fixes, (ply, move)))._reread()
+                repairs = self.repairs.kept_to(_MOST_MOVES)
+                record = replace(record, publication=replace(self.publication, vouched=False))
+                return replace(record, last_end=None, end_clock=None, repairs=repairs)._reread()
+            case events.Split(press) if not 0 < press <= self.presses:
+                raise ValueError(f"there is no press {press}")
+            case events.Position(fen) | events.Split(fen=str(fen)) if not is_fen(fen):
+                raise ValueError("that is no position")
+            case events.Split(by_hand=False):
+                return self._changed_to(replace(record, sequel=event))
             case events.Reread():
                 return record._reread()
-            case events.Amend(tags, result):
-                amended = replace(record, amended_result=result or self.amended_result)
-                return amended._tagged(tags or {})._revised()
+            case _ if isinstance(event, events.Repair):
+                return self._changed_to(record._repair(event))._revised()
             case _ if isinstance(event, events.Publishing):
                 record = replace(record, publication=self.publication.apply(event))
-                return record._revised() if isinstance(event, events.Skip) else record
+                is_judged_again = isinstance(event, events.Skip | events.Send | events.Queued)
+                return record._revised() if is_judged_again else record
         return record
 
     def _time(self, event: events.Timing) -> Record:
@@ -137,7 +186,9 @@ class Record:
             raise ValueError("the periods of so many moves would take for ever to count")
         clock, pressed = self.clock.apply(event), self.pressed
         if isinstance(event, Press):
-            pressed += (Pressed(event.color, event.at, clock.turn != self.clock.turn),)
+            pressed += (
+                Pressed(event.color, event.at, clock.turn != self.clock.turn, clock.paused),
+            )
         noted = self.flag_noted and clock.flag is not None
         return replace(self, clock=clock, pressed=pressed, flag_noted=noted)
 
@@ -146,20 +197,47 @@ class Record:
         return replace(
             self,
             pressed=(*self.pressed[: event.press], *later),
-            fixes=tuple(fix for fix in self.fixes if fix[0] < event.ply),
+            repairs=self.repairs.kept_to(event.ply),
             undone=(*self.undone, (event.shot, self.presses)),
         )._reread()
 
-    def _tagged(self, tags: Mapping[str, str]) -> Record:
-        usable = {name: text for name, text in tags.items() if _TAG_NAME.fullmatch(name)}
-        names = (*self.names, *(tags[side] for side in ("White", "Black") if side in tags))
-        return replace(self, tags={**self.tags, **usable}, names=names)
+    def _repair(self, event: events.Repair) -> Record:
+        tags = (event.tags or {}) if isinstance(event, events.Amend) else {}
+        others = {k: v for k, v in _usable(tags).items() if k not in ("White", "Black")}
+        record = replace(
+            self,
+            repairs=self.repairs.apply(event),
+            own_tags={**self.own_tags, **others},
+            names=self.names + _names_in(tags),
+        )
+        if record.end != self.end and isinstance(event, events.Split):
+            # The result that was given is the second game's.
+            record = replace(record, repairs=replace(record.repairs, result=None))
+        if (record._moves_rest_on, record.repairs.cut) != (self._moves_rest_on, self.repairs.cut):
+            # Whoever asked for it to be sent had other moves in mind.
+            record = replace(record, publication=replace(self.publication, vouched=False))
+        return record
+
+    @property
+    def _moves_rest_on(self) -> object:
+        return self.fen, self.fixes, self.end, self.presses_in_game
+
+    def _changed_to(self, record: Record) -> Record:
+        return record if record._moves_rest_on == self._moves_rest_on else record._reread()
 
     def _revised(self) -> Record:
         return replace(self, pgn_version=self.pgn_version + 1)
 
     def _reread(self) -> Record:
         return replace(self, reading_version=self.reading_version + 1)._revised()
+
+
+def _usable(tags: Mapping[str, str]) -> dict[str, str]:
+    return {name: text for name, text in tags.items() if _TAG_NAME.fullmatch(name)}
+
+
+def _names_in(tags: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(tags[side] for side in ("White", "Black") if side in tags)
 
 
 def is_fen(text: str) -> bool:

@@ -6,9 +6,10 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,8 @@ class Summary:
     complete: bool = False
     doubtful: bool = False
     pgn_version: int = 0
+    hold: str = ""
+    """Why the gate keeps it from being published."""
 
     @classmethod
     def of(cls, game_id: str, state: str, record: Record, **details: Any) -> Summary:
@@ -54,6 +57,14 @@ class Summary:
 
 
 @dataclass(frozen=True)
+class Question:
+    """For the players, while they are still at the board."""
+
+    text: str
+    answers: Mapping[str, events.Change]
+
+
+@dataclass(frozen=True)
 class WriteUp:
     """All that is derived from a game's events and pictures."""
 
@@ -61,14 +72,13 @@ class WriteUp:
     pgn: str
     reading: bytes = b""
     """The content of `reading.json`."""
+    question: Question | None = None
 
     @property
     def upload(self) -> Game:
         about = self.summary
         white, black = ("" if name == "?" else name for name in (about.white, about.black))
-        return Game(
-            about.id, self.pgn, white, black, about.confidence, about.complete, about.doubtful
-        )
+        return Game(about.id, self.pgn, white, black, about.doubtful, about.hold)
 
 
 @dataclass(frozen=True)
@@ -120,9 +130,14 @@ class StoredGame:
         record = self.record()
         self.journal.open("ab").close()
         for change in changes if record.end is None else ():
-            too_soon = isinstance(change, events.Amend | events.Reread | events.Send)
-            if too_soon or (isinstance(change, events.Fix) and not record.clock.paused):
+            may_fix = isinstance(change, events.Fix) and record.clock.paused
+            if isinstance(change, events.Correction | events.Send) and not may_fix:
                 raise ChessitizeError(f"game {self.id} is in progress; `chessitize end` it first")
+        try:
+            reduce(Record.apply, changes, record)
+        except ValueError as error:
+            remedy = f"`chessitize games {self.id}` shows it as it stands"
+            raise ChessitizeError(f"in game {self.id} {error}; {remedy}") from None
         return record
 
     def record(self) -> Record:

@@ -22,7 +22,7 @@ class _Pairing(NamedTuple):
 
 def pair_presses(record: Record, shots: Sequence[Shot]) -> dict[int, int]:
     """{ply: press}, given the shot in which each ply was made. A ply may have no press."""
-    first = record.clock.after(0).turn
+    first = record.first_mover
     chains = [_Pairing(0, 0)]
     for ply, shot in enumerate(shots):
         mover, due = first == (ply % 2 == 0), shot.press + bool(shot.look)

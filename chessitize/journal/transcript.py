@@ -1,8 +1,9 @@
 """A reading of a game's pictures, and the one reader and writer of `reading.json`."""
 
 import json
+import math
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import chess
@@ -11,6 +12,21 @@ from chessitize import codec
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import DERIVED_VERSION, StoredGame
 from tracker.reading import Ply, Reading, Sequel
+from tracker.unpressed import CLEARED
+
+
+@dataclass(frozen=True)
+class Signs:
+    """What the pictures showed besides the moves. The gate goes by them."""
+
+    idle: tuple[int, ...] = ()
+    """The presses whose picture showed nothing new."""
+    odd_start: bool = False
+    """The first picture does not show the start position."""
+    misfit: bool = False
+    """The grid does not lie on the board's lines, or the pictures seldom show the position."""
+    went_back: bool = False
+    """After the last pressed move, the pieces were put back before any other was made."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +37,18 @@ class Transcript:
     reading_version: int = 0
     box: tuple[int, int, int, int] | None = None
     """The board's surroundings, to which the pictures are cropped."""
+    signs: Signs = field(default_factory=Signs)
+
+    def cut(self, plies: int | None) -> "Transcript":
+        """As far as a person has said that the game went."""
+        whole = self.reading
+        if plies is None or plies > len(whole.plies):
+            return self
+        if plies == len(whole.plies) and whole.ending not in (None, *CLEARED):
+            return self
+        kept = whole.plies[:plies]
+        reading = Reading(whole.fen, kept, math.prod(ply.confidence for ply in kept))
+        return replace(self, reading=reading)
 
     @property
     def ply_shots(self) -> list[Shot]:
@@ -46,10 +74,13 @@ class Transcript:
         ending = {"ending": codec.to_data(self.reading.ending)}
         content = {"edition": self.reading_version, "shots": self.shots, "box": self.box}
         content["reading"] = _with_plies(reading, _ply_json) | ending
+        if self.signs != Signs():
+            content["signs"] = codec.to_data(self.signs)
         return json.dumps({"version": DERIVED_VERSION, **content}).encode()
 
     def _is_sound(self) -> bool:
-        for part in (Sequel(self.reading.fen, self.reading.plies), *self.reading.sequels):
+        seen = Sequel(self.reading.fen, self.reading.plies + self.reading.unpressed)
+        for part in (seen, *self.reading.sequels):
             board, picture = chess.Board(part.fen), 0
             for ply in part.plies:
                 moves = (ply.move, *(move for move, _ in ply.alternatives))
@@ -63,7 +94,10 @@ class Transcript:
 
 def _with_plies(reading: dict[str, Any], convert: Any) -> dict[str, Any]:
     sequels = [each | {"plies": list(map(convert, each["plies"]))} for each in reading["sequels"]]
-    return reading | {"plies": list(map(convert, reading["plies"])), "sequels": sequels}
+    unpressed = {"unpressed": list(map(convert, reading.get("unpressed", ())))}
+    lines = unpressed | {"plies": list(map(convert, reading["plies"]))}
+    converted = reading | lines | {"sequels": sequels}
+    return {key: value for key, value in converted.items() if value or key != "unpressed"}
 
 
 def _ply_json(ply: Ply) -> dict[str, Any]:

@@ -7,23 +7,32 @@ import chess
 import chess.pgn
 
 from chessitize.errors import ChessitizeError
+from chessitize.journal import gate
 from chessitize.journal.events import Cause
+from chessitize.journal.questions import question_on
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import StoredGame, Summary, WriteUp
 from chessitize.journal.times import clock_times
 from chessitize.journal.transcript import Transcript
 from chessitize.reading.prior.eco import opening_tags
+from tracker.dead import cannot_win
 from tracker.pgn import write_pgn
-from tracker.reading import SURE_ENDING, Ply, Reading
+from tracker.reading import Ply, Reading
 
-_WINNERS = {"1-0": chess.WHITE, "0-1": chess.BLACK}
-_REASONS = {Cause.DECLARED: "", Cause.CLAIM: "time", Cause.CLEARED: "pieces cleared"}
+_REASONS = {
+    Cause.DECLARED: "",
+    Cause.CLAIM: "time",
+    Cause.CLEARED: "pieces cleared",
+    Cause.LEFT: "",
+}
 
 
 def write_up(game_id: str, record: Record, transcript: Transcript) -> WriteUp:
+    whole, transcript = transcript, transcript.cut(record.repairs.cut)
     reading = transcript.reading
     result, reason = _outcome(record, reading)
+    hold = gate.reason_to_hold(record, transcript, result) if record.end else ""
     termination = "time forfeit" if reason == Cause.TIME else "normal"
     tags = {
         **record.tags,
@@ -43,29 +52,28 @@ def write_up(game_id: str, record: Record, transcript: Transcript) -> WriteUp:
         confidence=float(reading.confidence),
         complete=reading.complete,
         doubtful=any(ply.doubtful for ply in reading.plies),
+        hold=hold,
     )
     pgn = write_pgn(reading, tags, clock_times(record, transcript.ply_shots))
-    return WriteUp(summary, pgn, transcript.to_bytes() if record.end else b"")
+    question = question_on(record, transcript, result) if hold else None
+    return WriteUp(summary, pgn, whole.to_bytes() if record.end else b"", question)
 
 
 def _outcome(record: Record, reading: Reading) -> tuple[str, str]:
     """The result and the reason. Only a player's word outranks a mate on the board."""
     if record.end is None:
         return record.result, ""
-    result, cause = record.result, Cause.DECLARED if record.amended_result else record.end.cause
+    result, cause = record.result, Cause.DECLARED if record.repairs.result else record.end.cause
     gives_way = result in ("*", reading.result) or cause in (Cause.TIME, Cause.BOARD)
-    is_sure = reading.result != "*" and reading.ending_confidence >= SURE_ENDING
-    if reading.ending and is_sure and gives_way:
+    if reading.ending and gate.is_decided(reading) and gives_way:
         return reading.result, reading.ending.value
     if cause is Cause.BOARD:
         return "*", ""  # The final pass took back the ending.
-    winner = _WINNERS.get(result) if cause in (Cause.TIME, Cause.RESIGNATION) else None
-    if (
-        winner is not None
-        and reading.complete
-        and reading.board().has_insufficient_material(winner)
-    ):
-        return "1/2-1/2", cause.value
+    winner = (
+        gate.WINNERS.get(result) if cause in (Cause.TIME, Cause.CLAIM, Cause.RESIGNATION) else None
+    )
+    if winner is not None and reading.complete and cannot_win(reading.board(), winner):
+        return "1/2-1/2", _REASONS.get(cause, cause.value)
     return result, _REASONS.get(cause, cause.value)
 
 
@@ -86,12 +94,18 @@ def stored_transcript(game: StoredGame, record: Record) -> Transcript | None:
     return replace(stored, reading_version=record.reading_version)
 
 
-def from_disk(game: StoredGame, record: Record) -> WriteUp:
-    """Writes nothing. The pictures, and so OpenCV, are used only if the transcript will not do."""
+def from_disk(game: StoredGame, record: Record, *, keep_pictures: bool = False) -> WriteUp:
+    """The pictures, and so OpenCV, are used only if the transcript will not do.
+
+    It writes nothing but, with `keep_pictures`, those that were in the game it was split from.
+    """
     transcript = stored_transcript(game, record) if record.end else None
     if not (transcript and transcript.reading_version == record.reading_version):
         from chessitize.journal.album import Album
         from chessitize.reading.replay import Replay
 
-        transcript = Replay.of_album(record, Album(game.pictures)).transcript(record, final=True)
+        album = Album.of(game, record)
+        if keep_pictures:
+            album.save()
+        transcript = Replay.of_album(record, album).transcript(record, final=True)
     return write_up(game.id, record, transcript)

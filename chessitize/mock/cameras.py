@@ -9,7 +9,7 @@ import chess
 import numpy as np
 
 from chessitize.daemon import messages
-from chessitize.journal.events import End, Press
+from chessitize.journal.events import End, Pause, Press
 from chessitize.mock.demo_game import MOVES
 from vision.cameras.camera import CameraError
 from vision.pictures import PictureError, list_pictures, load_picture
@@ -42,7 +42,7 @@ class MockCamera(ABC):
                 self._past |= {at: [(n, record.fen)] for n, at in enumerate(stamps)}
                 self._past = dict(list(self._past.items())[-_REMEMBERED:])
                 self._game, self._now = game, (record.presses, record.fen)
-            case messages.Happened(Press(at) | End(at) as event):
+            case messages.Happened(Press(at) | Pause(at) | End(at) as event):
                 self._now = self._now[0] + isinstance(event, Press), self._now[1]
                 self._past.setdefault(at, []).append(self._now)
             case messages.Scout():

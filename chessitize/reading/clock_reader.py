@@ -1,5 +1,6 @@
 """Reads a game played on the clock: presses are the game, and looks only add to it."""
 
+import copy
 import dataclasses
 from collections.abc import Callable
 
@@ -85,6 +86,20 @@ class ClockReader:
         if picture is not None and self.trouble is None:
             self._latest = track.reader
             self._box = _around(self._box, track.reader.surroundings())
+
+    @property
+    def fitted(self) -> bool:
+        return self._latest.fitted
+
+    def unexplained(self) -> tuple[chess.Square, ...] | None:
+        """Where the latest picture differs from what was made of it. None if it is not clear."""
+        return None if self.trouble or self.corners is None else self._latest.differences()
+
+    def fork(self) -> "ClockReader":
+        """A reader that goes on from here by itself."""
+        fork = copy.copy(self)
+        fork._looks, fork._next_game = copy.copy(self._looks), copy.copy(self._next_game)
+        return fork
 
     def glance(self, picture: np.ndarray, search: bool = True) -> Glance:
         """What a picture shows, with change measured from the latest picture, look or press."""

@@ -66,6 +66,8 @@ class GameReader:
         """In the first picture in which the board was found."""
         self.misplaced: tuple[chess.Square, ...] = ()
         """Squares that seemed not to hold the start position's pieces in that picture."""
+        self.fitted = True
+        """False if the corners that were given could not be laid on the board's lines."""
         self.trouble: BoardError | None = None
         """Why the latest picture showed no board."""
         self.evidence: Evidence | None = None
@@ -178,6 +180,7 @@ class GameReader:
             return None
         self._watcher = Watcher(picture, location.sampler)
         self.corners, self.trouble = location.sampler.grid.corners, None
+        self.fitted = location.sampler.grid is not self._given
         self.misplaced = () if self._unseen_presses else location.misplaced
         return self._watcher.first_evidence
 

@@ -1,7 +1,8 @@
 """Feeding a game's pictures to the reader: live, after a crash, or years later. Imports OpenCV."""
 
-from collections.abc import Callable
+import copy
 from contextlib import suppress
+from dataclasses import replace
 
 import chess
 import numpy as np
@@ -10,19 +11,31 @@ from chessitize.journal.album import Album
 from chessitize.journal.events import Cause
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot, playing_order
-from chessitize.journal.transcript import Transcript
+from chessitize.journal.transcript import Signs, Transcript
+from chessitize.reading.clock_reader import ClockReader, MakeReader
 from chessitize.reading.reader import GameReader
+from tracker.reading import Ply
 
-MakeReader = Callable[[chess.Board, list[list[float]] | None], GameReader]
+A_MOVE = 2
+"""So many squares differ once a piece has been moved. One alone may be a misreading."""
+_MOST_MISFITS = 1 / 3
+"""The share of a game's pressed pictures that may differ by more than a move from the reading."""
 
 
 class Replay:
     def __init__(self, record: Record, make_reader: MakeReader = GameReader) -> None:
-        self.reader = make_reader(
-            chess.Board(record.fen or chess.STARTING_FEN), record.start.corners
-        )
-        self.shots: list[Shot] = []
-        self._fixes = 0
+        board = chess.Board(record.fen or chess.STARTING_FEN)
+        self.reader = ClockReader(board, record.start.corners, make_reader)
+        self.shots: tuple[Shot, ...] = ()
+        self.stirred = False
+        """Since the last pressed move, the pieces have been moved as they are not in play."""
+        self.went_on = False
+        """The last press brought the next move."""
+        self.unseen = 0
+        """How many of the last presses had no clear picture."""
+        self._signs = Signs()
+        self._pressed: tuple[Ply, ...] = ()
+        self._fixes = self._clear = self._misfits = 0
 
     @classmethod
     def of_album(cls, record: Record, album: Album) -> "Replay":
@@ -31,13 +44,48 @@ class Replay:
             replay.add(record, shot, album.get(shot))
         return replay
 
+    def fork(self) -> "Replay":
+        fork = copy.copy(self)
+        fork.reader = self.reader.fork()
+        return fork
+
     def add(self, record: Record, shot: Shot, picture: np.ndarray | None) -> None:
         mover = record.pressed[shot.press - 1].color if shot.press and not shot.look else None
+        had_board = self.reader.corners is not None
+        self.shots += (shot,)
         if record.is_undone(shot):
-            self.reader.add(None, pressed=False)
-        else:
-            self.reader.add(picture, mover=mover, pressed=not shot.look)
-        self.shots.append(shot)
+            return self.reader.add(None, pressed=False)
+        self.reader.add(picture, mover=mover, pressed=not shot.look)
+        unexplained = None if picture is None else self.reader.unexplained()
+        if not had_board and self.reader.corners is not None:
+            is_odd = bool(self.reader.misplaced) or bool(shot.press and unexplained)
+            self._signs = replace(self._signs, odd_start=is_odd)
+        if shot.look and picture is not None:
+            self._note_look(picture)
+        elif shot.press and not shot.look:
+            self._note_press(shot.press, unexplained)
+
+    def _note_press(self, press: int, unexplained: tuple[int, ...] | None) -> None:
+        reading, before = self.reader.reading(), self._pressed
+        plies = self._pressed = reading.plies
+        self.unseen = self.unseen + 1 if unexplained is None else 0
+        self._clear += unexplained is not None
+        self._misfits += len(unexplained or ()) > A_MOVE and reading.complete and not reading.ending
+        self.went_on = reading.complete and len(plies) > len(before) and not plies[-1].doubtful
+        if [ply.move for ply in plies[max(0, len(before) - 1) :]] != [
+            ply.move for ply in before[-1:]
+        ]:
+            self.stirred, self._signs = False, replace(self._signs, went_back=False)
+        elif unexplained is not None:
+            self._signs = replace(self._signs, idle=(*self._signs.idle, press))
+
+    def _note_look(self, picture: np.ndarray) -> None:
+        reading = self.reader.reading()
+        if self.stirred or reading.unpressed:
+            self.stirred = True
+        elif len(self.reader.differences(picture) or ()) >= A_MOVE:
+            is_first = len(reading.plies) <= len(self._pressed)
+            self.stirred, self._signs = True, replace(self._signs, went_back=is_first)
 
     def transcript(self, record: Record, *, final: bool) -> Transcript:
         # A fix has to wait for the pictures that lead up to its ply.
@@ -47,14 +95,14 @@ class Replay:
                     self.reader.fix(ply, chess.Move.from_uci(move))
             self._fixes = len(record.fixes)
         if not final:
-            return Transcript(self.reader.reading(), tuple(self.shots), record.reading_version)
-        reading = self.reader.finish(_known_result(record))
-        return Transcript(
-            reading, tuple(self.shots), record.reading_version, self.reader.surroundings()
-        )
+            return Transcript(self.reader.reading(), self.shots, record.reading_version)
+        reading, box = self.reader.finish(_known_result(record)), self.reader.surroundings()
+        misfit = not self.reader.fitted or self._misfits > _MOST_MISFITS * self._clear
+        signs = replace(self._signs, misfit=misfit)
+        return Transcript(reading, self.shots, record.reading_version, box, signs)
 
 
 def _known_result(record: Record) -> str | None:
     """A result that came from the pictures is no evidence about them."""
-    from_pictures = record.end and record.end.cause is Cause.BOARD and not record.amended_result
+    from_pictures = record.end and record.end.cause is Cause.BOARD and not record.repairs.result
     return None if from_pictures or record.result == "*" else record.result

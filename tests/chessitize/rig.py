@@ -3,21 +3,25 @@
 import io
 import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import chess
 import chess.pgn
 
 from chessitize.config import Config
-from chessitize.daemon import messages
+from chessitize.daemon import commands, messages
 from chessitize.daemon.core import Core
 from chessitize.daemon.housekeeping import Housekeeping
 from chessitize.daemon.new_game import parse_new_game
+from chessitize.daemon.panel import Panel
 from chessitize.daemon.system import Calendar
 from chessitize.daemon.worker.photographer import Photographer
 from chessitize.daemon.worker.reading_thread import ReadingThread
 from chessitize.journal.events import Cause
 from chessitize.journal.store import GameStore, WriteUp
 from chessitize.journal.writer import Writer
+from clock.keys import Key
+from clock.screen import Listing
 from tests.chessitize import toy
 from vision.cameras.camera import CameraError
 
@@ -67,7 +71,14 @@ class AtOnce:
 
 class Rig:
     def __init__(
-        self, folder, *, board=None, now=1_000_000, boot="first", calendar=None, **sections
+        self,
+        folder,
+        *,
+        board=None,
+        now=1_000_000,
+        boot="first",
+        calendar=None,
+        **sections,
     ):
         self.folder, self.now, self.store = folder, now, GameStore(folder)
         self.board = board or chess.Board()
@@ -89,6 +100,8 @@ class Rig:
         )
         self._is_briefed = False
         self.core.recover(self.store, self.now)
+        page = SimpleNamespace(extras=tuple, address=lambda path: f"http://clock.local/{path}")
+        self.panel = Panel(self.core, self.housekeeping, page, ())
         self._is_briefed = True
         for message in self.core.briefing():
             self._tell_worker(message)
@@ -135,8 +148,30 @@ class Rig:
                 news = self.news.pop(0)
                 self.core.hear(news, self.now)
                 self.written += [news] if isinstance(news, WriteUp) else []
+        self.panel.show(self.now)
 
     renders = False
+
+    def tap(self, *keys):
+        for key in keys:
+            commands.obey(self, key, self.now)
+            self.settle()
+
+    def choose(self, label):
+        """With the small buttons, on whatever page is showing."""
+        for _ in range(20):
+            left = self.screen.left
+            is_list = isinstance(left, Listing)
+            shown = [left.rows[left.selected]] if is_list else vars(left).values()
+            if label in shown:
+                return self.tap(Key.SELECT)
+            self.tap(Key.PLUS)
+        raise AssertionError(f"the menu has no {label!r}")
+
+    @property
+    def screen(self):
+        self.panel.show(self.now)
+        return self.panel.screen
 
     def do(self, action):
         """So that the daemon's requests can be made of the rig."""

@@ -100,6 +100,8 @@ class Reader:
 
     grid, corners, misplaced, on_clock = None, None, (), False
 
+    fitted = True
+
     def __init__(self, board, corners):
         self.fen, self.plies, self.trouble = board.fen(), (), None
         self._positions = ((board.copy(stack=False), spell(board)),)

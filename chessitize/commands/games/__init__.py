@@ -12,7 +12,9 @@ from upload.errors import UploadError
 _ACTIONS: dict[str, tuple[Callable[[argparse.Namespace], None], str]] = {
     "links": (showing.links, "print a game's links to lichess and chess.com"),
     "export": (packing.export, "write an evening's games as one PGN file"),
-    "edit": (changing.edit, "correct a name, the result or a move"),
+    "edit": (changing.edit, "correct a name, the result, the moves or the start position"),
+    "split": (changing.split, "make two games of a record that holds two"),
+    "undo": (changing.undo, "take back a game's latest edit or split"),
     "reread": (changing.reread, "read a game from its pictures again"),
     "send": (changing.send, "release a held or skipped game, or send one again"),
     "skip": (changing.skip, "stop a game from being sent"),
@@ -61,6 +63,10 @@ def _action_parser(name: str) -> argparse.ArgumentParser:
         parser.add_argument("id", metavar="ID", help=f"the game: {_ID_HELP}")
     if name == "edit":
         _add_edit_arguments(parser)
+    if name == "split":
+        place = parser.add_mutually_exclusive_group()
+        place.add_argument("--plies", type=_positive, metavar="N", help="the first game's length")
+        place.add_argument("--press", type=_positive, metavar="N", help="the second's first press")
     if name in ("export", "bundle"):
         parser.add_argument(
             "-o", "--output", type=Path, metavar="PATH", help="a new file, or a folder for one"
@@ -82,12 +88,18 @@ def _add_edit_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--white", metavar="NAME")
     parser.add_argument("--black", metavar="NAME")
     parser.add_argument("--result", choices=["1-0", "0-1", "1/2-1/2", "*"])
-    parser.add_argument(
+    moves = parser.add_mutually_exclusive_group()
+    moves.add_argument(
         "--move",
         nargs="+",
         metavar="MOVE",
         help="such as 12.Nf3 or 12...Nf6; the rest of the game is read again",
     )
+    moves.add_argument(
+        "--remove-move", nargs="+", metavar="MOVE", help="the last move, or one added by --move"
+    )
+    moves.add_argument("--plies", type=int, metavar="N", help="keep only the first N half-moves")
+    moves.add_argument("--fen", help="the start position; the game is read again")
 
 
 def _positive(text: str) -> int:

@@ -7,14 +7,17 @@ import sys
 import time
 from contextlib import suppress
 
+from chessitize import repairing
 from chessitize.changes import Changes
 from chessitize.commands.games import index
 from chessitize.commands.games.showing import find, pgn_of, write_out
 from chessitize.config import load_config, state_dir
 from chessitize.daemon.client import NoDaemon, request
 from chessitize.errors import ChessitizeError, UsageError
-from chessitize.journal.events import Amend, Change, Fix, Reread, Send, Skip
+from chessitize.journal.events import Amend, Change, Fix, Position, Reread, Send, Skip, Undo
+from chessitize.journal.splitting import undone_parts
 from chessitize.journal.store import StoredGame
+from chessitize.repairing import require_pictures
 from upload import pgntext
 from upload.errors import DamagedFile
 from upload.outbox import Entry
@@ -27,17 +30,47 @@ _DAEMON_WAIT = 10.0  # Seconds for which `send` watches a daemon at work, to pri
 def edit(args: argparse.Namespace) -> None:
     names = {"White": args.white, "Black": args.black}
     tags = {tag: clean_name(name) for tag, name in names.items() if name is not None}
-    if not (tags or args.result or args.move):
-        raise UsageError("say what to change, with --white, --black, --result or --move")
-    game = find(args.id)
-    changes: list[Change] = [Amend(tags, args.result)] if tags or args.result else []
+    game, moves = find(args.id), (args.move, args.remove_move, args.fen, args.plies)
+    if not (tags or args.result or any(each is not None for each in moves)):
+        raise UsageError("say what to change, such as --white, --result, --move or --plies")
+    game.check([Reread()])
+    changes: list[Change] = []
     if args.move:
-        changes.insert(0, _parse_fix(" ".join(args.move), pgn_of(_with_pictures(game))))
-    _correct(game, *changes)
+        changes.append(_parse_fix(" ".join(args.move), pgn_of(require_pictures(game))))
+    elif args.remove_move:
+        changes.append(_parse_removal(" ".join(args.remove_move), game))
+    elif args.plies is not None:
+        changes.append(repairing.cut(game, args.plies))
+    elif args.fen is not None:
+        from chessitize.arguments import parse_fen  # Slow to load.
+
+        changes.append(Position(parse_fen(args.fen).fen()))
+        require_pictures(game)
+    _correct(game, *changes, *[Amend(tags, args.result)] * bool(tags or args.result))
+
+
+def split(args: argparse.Namespace) -> None:
+    game = find(args.id)
+    game.check([Reread()])
+    _correct(game, repairing.split(game, args.plies, args.press))
+    second = find(game.record().repairs.splits[-1].into)
+    _change(second)
+    print(f"The second game is {second.id}. It is held until you send it.", file=sys.stderr)
+
+
+def undo(args: argparse.Namespace) -> None:
+    game = find(args.id)
+    parts = undone_parts(game.check([Undo()]), [Undo()])
+    for part in parts:
+        _warn_of_copies(part, Changes(state_dir(), load_config()).uploads)
+    _correct(game, Undo())
+    for part in parts:
+        index.discard(state_dir())
+        print(f"Game {part} is part of it again.", file=sys.stderr)
 
 
 def reread(args: argparse.Namespace) -> None:
-    _correct(_with_pictures(find(args.id)), Reread())
+    _correct(require_pictures(find(args.id)), Reread())
 
 
 def send(args: argparse.Namespace) -> None:
@@ -61,7 +94,7 @@ def skip(args: argparse.Namespace) -> None:
     game = find(args.id)
     uploads = _change(game, Skip(True))
     print(f"No more of game {game.id} is sent until `chessitize games send {game.id}`.")
-    _warn_of_copies(game, uploads)
+    _warn_of_copies(game.id, uploads)
 
 
 def delete(args: argparse.Namespace) -> None:
@@ -71,7 +104,7 @@ def delete(args: argparse.Namespace) -> None:
     game.delete()  # Nothing is sent without a look at the journal.
     index.discard(state_dir())
     print(f"Deleted game {game.id}.")
-    _warn_of_copies(game, uploads)
+    _warn_of_copies(game.id, uploads)
     uploads.queue.forget(game.id)
 
 
@@ -89,15 +122,6 @@ def _correct(game: StoredGame, *events: Change) -> None:
     write_out(pgn_of(game).rstrip("\n") + "\n")
     entry = _deliver(game, uploads)
     print(f"Upload: {entry.state}. {_note(entry, uploads)}".strip(), file=sys.stderr)
-
-
-def _with_pictures(game: StoredGame) -> StoredGame:
-    if not game.has_pictures:
-        raise ChessitizeError(
-            f"game {game.id} has no pictures left to read; edit a copy of {game.pgn_path}, "
-            "and raise [storage] pictures_mb to keep pictures for longer"
-        )
-    return game
 
 
 def _deliver(game: StoredGame, uploads: Uploads) -> Entry:
@@ -120,11 +144,19 @@ def _note(entry: Entry, uploads: Uploads) -> str:
     return " ".join(uploads.refresh()["problems"])
 
 
-def _warn_of_copies(game: StoredGame, uploads: Uploads) -> None:
+def _warn_of_copies(game_id: str, uploads: Uploads) -> None:
     with suppress(DamagedFile):
-        entry = uploads.queue.outbox.get(game.id)
+        entry = uploads.queue.outbox.get(game_id)
         for link in entry.links().values() if entry else ():
             print(f"It stays at {link} until it is deleted there.", file=sys.stderr)
+
+
+def _parse_removal(text: str, game: StoredGame) -> Change:
+    pgn = pgn_of(game)
+    fix = _parse_fix(text, pgn)
+    if pgntext.mainline(pgn, uci=True)[fix.ply : fix.ply + 1] != [fix.move]:
+        raise UsageError(f"{text!r} is not in the game; `chessitize games {game.id}` prints it")
+    return repairing.removal(game, fix.ply)
 
 
 def _parse_fix(text: str, pgn: str) -> Fix:

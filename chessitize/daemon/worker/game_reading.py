@@ -1,7 +1,10 @@
 """One game being read: its pictures in, progress and at last the written-up game out."""
 
 import traceback
-from collections.abc import Callable, Collection
+from bisect import bisect
+from collections import deque
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -10,18 +13,23 @@ import numpy as np
 
 from chessitize.daemon import messages
 from chessitize.daemon.worker.move_list import MoveList
+from chessitize.journal import flags
 from chessitize.journal.album import Album
-from chessitize.journal.events import Result
+from chessitize.journal.events import Result, Split
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import StoredGame
 from chessitize.journal.transcript import Transcript
 from chessitize.journal.write_up import write_up
 from chessitize.reading import reader
-from chessitize.reading.replay import MakeReader, Replay
-from tracker.reading import SURE_ENDING, Reading
+from chessitize.reading.clock_reader import MakeReader
+from chessitize.reading.replay import A_MOVE, Replay
+from chessitize.reading.set_up import MOST_PLIES, find_set_up
+from tracker.reading import SURE_ENDING, Ending, Reading
 
 MAX_FAULTS = 3
+FALSE_START = 2
+"""Up to so many plies, setting the pieces up again is a takeback."""
 
 
 @dataclass(frozen=True)
@@ -49,10 +57,16 @@ class GameReading:
         """The `pgn_version` of the record that was last written up."""
         self.final: Transcript | None = None
         self.replay: Replay | None = None
+        self.next_game: Split | None = None
+        """Once it is found, no later picture is read."""
+        self.astray = record.clock.paused
+        """Since a pause, the pieces have stood elsewhere, so that no look shows a move."""
+        self._earlier: deque[Replay] = deque(maxlen=MOST_PLIES + 1)
+        """The replay before each of the presses since the last move."""
+        self._checked, self._set_up = record.presses_in_game if record.end else 0, False
         self._readers, self._send = readers, send
-        self._latest = Transcript(Reading(record.fen or chess.STARTING_FEN), ())
-        self._listed = MoveList(self._latest.reading.fen)
         self._faults = 0
+        self._begin()
 
     @property
     def concluded(self) -> bool:
@@ -63,36 +77,122 @@ class GameReading:
 
     @property
     def unread(self) -> list[Shot]:
-        after_end = self.shots[-1].press > self.record.presses_in_game if self.shots else False
-        if self._faults >= MAX_FAULTS or (self.concluded and not after_end):
+        record = self.record
+        may_go_on = self.concluded and record.may_reopen
+        last = self._checked if may_go_on else record.presses_in_game
+        if self._faults >= MAX_FAULTS or (self.concluded and last <= record.presses_in_game):
             return []
-        return self.shots[len(self.replay.shots) if self.replay else 0 :]
+        last = min(last, self.next_game.press - 1) if self.next_game else last
+        read = len(self.replay.shots) if self.replay else 0
+        return self.shots[read : bisect(self.shots, Shot(last + 1, -1))]
 
-    def read_next(self) -> None:
+    @property
+    def unchecked(self) -> bool:
+        """Whether a press after the end may be the next game's first."""
+        is_open = self.concluded and not (self.record.sequel or self.next_game)
+        return is_open and not self.unread and self._checked < self._last_press()
+
+    def read_next(self, *, live: bool = False) -> None:
+        """If `live`, it also looks out for the next game."""
         shot = self.unread[0]
+        with self._working_on(shot):
+            replay = self.replay = self.replay or Replay(self.record, self._readers.make_reader)
+            picture, before = self._picture(shot), replay.fork()
+            replay.add(self.record, shot, picture)
+            if shot.press and not shot.look and shot.press <= self.record.presses_in_game:
+                self._earlier.append(before)
+                self._set_up = False
+                if replay.went_on:
+                    self._earlier.clear()
+                elif live and picture is not None and not self.record.splits:
+                    self._look_for_next_game(shot.press, picture, before)
+                self._checked = max(self._checked, shot.press)
+            if self.replay:
+                self._latest = self.replay.transcript(self.record, final=False)
+
+    def check_next(self) -> None:
+        self._checked += 1
+        with self._working_on(shot := Shot(self._checked)):
+            picture = self._picture(shot)
+            if picture is not None:
+                self._look_for_next_game(shot.press, picture, None)
+
+    def _picture(self, shot: Shot) -> np.ndarray | None:
+        return None if shot in self.avoid else self.album.get(shot)
+
+    @contextmanager
+    def _working_on(self, shot: Shot) -> Iterator[None]:
         self._send(messages.Working((self.game.id, shot)))
         try:
-            self.replay = self.replay or Replay(self.record, self._readers.make_reader)
-            picture = None if shot in self.avoid else self.album.get(shot)
-            self.replay.add(self.record, shot, picture)
-            self._latest = self.replay.transcript(self.record, final=False)
+            yield
         except Exception as error:
             self.avoid.add(shot)
             self.replay = None
             self._fault(f"picture {shot.name}", error)
         self._send(messages.Working(None))
 
+    def _look_for_next_game(self, press: int, picture: np.ndarray, before: Replay | None) -> None:
+        """`before` has read the pictures before this one, unless the game had ended."""
+        record, pressed = self.record, self.record.pressed[press - 1]
+        so_far = before.reader.reading() if before else (self.final or self._latest).reading
+        moves = [ply.move for ply in so_far.plies]
+        has_fallen = record.clock.after(press).flag is not None
+        if before and len(moves) <= FALSE_START and so_far.complete and not has_fallen:
+            return
+        if before and moves and before.reader.differences(picture) == ():
+            return
+        unseen = before.unseen if before else min(press - record.presses_in_game - 1, MOST_PLIES)
+        plies = 1 + unseen + (not before or so_far.ending is Ending.SET_UP)
+        found = find_set_up(record, picture, plies, self._readers.make_reader)
+        self._set_up = bool(found and before and pressed.paused and not found.moves)
+        if not found or self._set_up or (moves and found.moves[: len(moves)] == moves):
+            return
+        first = press - min(unseen, max(0, len(found.moves) - 1))
+        details = found.white_side, found.fen, found.corners
+        self.next_game = Split(first, "", bool(found.moves), *details)
+        if before:
+            kept = (each for each in self._earlier if each.shots[-1].press == first - 1)
+            self.replay = next(kept, before if first == press else None)
+
+    def takes_look(self, taken_at: int) -> bool:
+        """Nothing seen after a flag is a move, unless the players have played on."""
+        clock = self.record.clock.at(taken_at)
+        if clock.flag_at is None or taken_at < clock.flag_at:
+            return True
+        return not flags.stands(self.record, self._latest.ply_shots, self._latest.reading.complete)
+
+    def compare(self, picture: np.ndarray) -> None:
+        """Say where the pieces do not stand as in the game."""
+        squares = self.replay.reader.differences(picture) if self.replay else None
+        if squares is not None:
+            self.astray = len(squares) >= A_MOVE
+            self._send(messages.Differences(self.game.id, tuple(map(chess.square_name, squares))))
+
     def update(self, record: Record, afresh: bool) -> None:
         """Take in corrections, which may come while the game goes on."""
         before, self.record = self.record, record
-        if afresh:
+        if record.sequel:
+            self.next_game = None
+        is_redone = record.end and record.reading_version != before.reading_version
+        read_too_far = is_redone and self.replay and self._read_to() > record.presses_in_game
+        is_unfixed = record.fixes[: len(before.fixes)] != before.fixes
+        if afresh or read_too_far or is_unfixed or record.fen != before.fen:
             self.replay, self._faults = None, 0
+            self._begin()
         elif record.fixes != before.fixes and self.replay:
             try:
                 self._latest = self.replay.transcript(record, final=False)
             except Exception as error:
                 self.replay = None
                 self._fault("a correction", error)
+
+    def _begin(self) -> None:
+        self._earlier.clear()
+        self._latest = Transcript(Reading(self.record.fen or chess.STARTING_FEN), ())
+        self._listed = MoveList(self._latest.reading.fen)
+
+    def _read_to(self) -> int:
+        return self.replay.shots[-1].press if self.replay and self.replay.shots else 0
 
     def conclude(self) -> None:
         """The final reading, once every picture has been read."""
@@ -116,14 +216,15 @@ class GameReading:
     def progress(self, *, live: bool) -> messages.Progress:
         played_on = self._has_played_on()
         transcript = self.final if self.final and self.concluded and not played_on else self._latest
-        reading, unread = transcript.reading, self.unread
+        whole, transcript = transcript, transcript.cut(self.record.repairs.cut)
+        reading = transcript.reading
         known = self.record.publication
         broadcast = live and not (self.record.end or known.skipped or known.private)
         self._listed.update(transcript)
         return messages.Progress(
             game=self.game.id,
             reading_version=self.record.reading_version,
-            press=max(0, unread[0].press - (not unread[0].look)) if unread else self._last_press(),
+            press=self._done_to(),
             taken_at=self.taken_at,
             moves=self._listed.moves,
             shots=tuple(self._listed.shots),
@@ -134,16 +235,26 @@ class GameReading:
             sure=reading.ending_confidence >= SURE_ENDING,
             result=cast(Result, reading.result),
             played_on=played_on,
-            live=write_up(self.game.id, self.record, transcript).upload if broadcast else None,
+            stirred=bool(self.replay and self.replay.stirred),
+            set_up=self._set_up,
+            live=write_up(self.game.id, self.record, whole).upload if broadcast else None,
         )
+
+    def _done_to(self) -> int:
+        """The last press that needs no more work."""
+        if unread := self.unread:
+            return max(0, unread[0].press - (not unread[0].look))
+        if self.next_game:
+            return self.next_game.press - 1
+        return self._checked if self.unchecked else self._last_press()
 
     def _last_press(self) -> int:
         return self.shots[-1].press if self.shots else 0
 
     def _has_played_on(self) -> bool:
         """A legal move follows the game as it ended, and was pressed after the end."""
-        end, latest = self.record.end, self._latest
-        if not (end and self.final and latest.reading.complete):
+        latest = self._latest
+        if not (self.record.may_reopen and self.final and latest.reading.complete):
             return False
         plies = latest.reading.plies
         longer = len(plies) > len(self.final.reading.plies)

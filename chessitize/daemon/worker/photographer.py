@@ -56,7 +56,8 @@ class Photographer:
         self._game, self._album = "", Album(setup.state)
         self._record: Record | None = None
         self._stale: set[Shot] = set()
-        self._held: deque[tuple[np.ndarray, int]] = deque()
+        self._held: deque[tuple[np.ndarray, int, bool]] = deque()
+        """Each look, with its time and whether the clocks were paused."""
         self._last_frame: np.ndarray | None = None
         self._last_offered: np.ndarray | None = None
         self._scouted_at = -RESTLESS_SCOUT_MS
@@ -113,7 +114,7 @@ class Photographer:
             self.look()
 
     def _peek(self) -> None:
-        if self._record and self._record.end:  # No looks are being taken.
+        if self._last_frame is None:
             self._capture()
         frame = self._last_frame
         self._send(messages.Frame() if frame is None else self._reader.frame(frame))
@@ -122,21 +123,18 @@ class Photographer:
         self._looked_at = self._now()
         while self._held and self._now() - self._held[0][1] >= HOLD_MS:
             self._release_look()
-        if self._record and self._record.end:
-            if self._failing:  # Or its trouble would be shown until the next game.
-                self._capture()
-            return
         before, frame = self._last_frame, self._capture()
         corners, waiting = self._reader.corners, self._reader.waiting
         if frame is None or not differ(self._last_offered, frame, corners):
             return
         still = not differ(before, frame, corners)
         overdue = self._now() - self._scouted_at >= RESTLESS_SCOUT_MS
-        if not self._record and (still or overdue) and not waiting:
+        record = None if self._record and self._record.end else self._record
+        if not record and (still or overdue) and not waiting:
             self._reader.post(self._reader.scout, frame)
             self._last_offered, self._scouted_at = frame, self._now()
-        elif self._record and (still or not waiting):
-            self._held.append((frame, self._now()))
+        elif record and (still or not waiting):
+            self._held.append((frame, self._now(), record.clock.paused))
             self._last_offered = frame
 
     def _release_look(self) -> None:
@@ -146,7 +144,10 @@ class Photographer:
 
     def _follow(self, follow: messages.Follow, posted_ns: int) -> None:
         game, record, reader = self._store.game(follow.game), follow.record, self._reader
-        self._game, self._record, self._album = game.id, record, Album(game.pictures)
+        origin = record.start.origin
+        earlier = self._album if origin and origin.game == self._game else None
+        self._album = reader.album_of(game, record, earlier)
+        self._game, self._record, self._last_offered = game.id, record, None
         self._held.clear()
         taken = self._album.shots()
         # A picture can reach the disk ahead of a press that a power cut then loses.
@@ -154,6 +155,8 @@ class Photographer:
         ready, reader.ready_picture = reader.ready_picture, None
         is_read = record.end and (follow.reading or game.written_pgn())
         for press in range(record.presses, record.presses_in_game if is_read else -1, -1):
+            if origin and not press:
+                break
             # The board has moved on since any press but the last, and since the end.
             is_past = press < record.presses + (record.start.moved and not press) or bool(
                 record.end
@@ -161,7 +164,11 @@ class Photographer:
             at = record.pressed[press - 1].at if press else record.start.at - 1
             if Shot(press) not in taken and not self._shoot(press, at, posted_ns * is_past):
                 break
-        if ready is not None and not record.presses and Shot(0) not in self._album.shots():
+        if (
+            ready is not None
+            and not (record.presses or origin)
+            and Shot(0) not in self._album.shots()
+        ):
             reader.save(self._album, Shot(0), ready)
         self._send(messages.Pictured(game.id, record.presses))
         shots = playing_order(taken, record.presses)
@@ -176,18 +183,25 @@ class Photographer:
             self._capture()
 
     def _happen(self, record: Record, event: events.Event) -> None:
-        self._record, reader = record, self._reader
+        before, self._record, reader = self._record, record, self._reader
         if isinstance(event, events.Press):
             self._shoot(record.presses, event.at)
             self._send(messages.Pictured(self._game, record.presses))
             return reader.post(reader.take, record, Shot(record.presses), event.at)
-        if isinstance(event, events.End):
-            picture, _ = self._clear_frame(event.at)
+        if isinstance(event, events.End | events.Pause):
+            # A last move needs no press. Whatever comes after this picture is no move.
+            is_running = before and not before.clock.paused
+            picture, _ = self._clear_frame(event.at) if is_running else (None, False)
             while self._held:
                 self._release_look()
             if picture is not None:
-                reader.post(reader.keep, picture, self._now())
+                take = reader.keep if isinstance(event, events.End) else reader.look
+                reader.post(take, picture, event.at)
+            self._send(messages.Pictured(self._game, record.presses, event.at))
+        if isinstance(event, events.End):
             self._camera.unlock()
+        if isinstance(event, events.End | events.Resume):
+            self._last_offered = None
         reader.post(reader.update, record, isinstance(event, events.Rewind | events.Reread))
 
     def _shoot(self, press: int, at: int, before_ns: int = 0) -> bool:
@@ -225,7 +239,8 @@ class Photographer:
         """When the board went on to another game, or from the start position."""
         for message, posted_ns in self.inbox.queue.copy():
             pressed = isinstance(getattr(message, "event", None), events.Press)
-            if isinstance(message, messages.Follow | messages.Scout) or (pressed and from_start):
+            is_new = isinstance(message, messages.Follow) and not message.record.start.origin
+            if is_new or isinstance(message, messages.Scout) or (pressed and from_start):
                 return posted_ns
         return math.inf
 

@@ -19,10 +19,11 @@ from chessitize.journal.album import Album
 from chessitize.journal.pruning import Pruner
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot, playing_order
-from chessitize.journal.store import GameStore
+from chessitize.journal.store import GameStore, StoredGame
 from chessitize.journal.transcript import Transcript
 from chessitize.journal.write_up import stored_transcript, write_up
 from chessitize.reading.reader import BoardError
+from chessitize.reading.set_up import side_of_white
 from chessitize.saver import Saver, describe
 from clock.keys import Side
 from clock.view import Board
@@ -35,17 +36,8 @@ MAX_LOOKS_A_MOVE = 40
 FINALS_KEPT = 8
 
 
-def side_of_white(corners: np.ndarray) -> Side | None:
-    """The camera faces the board, so its right is the left of someone facing the displays."""
-    a1, h1, h8, a8 = corners
-    across, down = (a1 + h1) - (a8 + h8)
-    if abs(across) <= abs(down):
-        return None
-    return Side.LEFT if across > 0 else Side.RIGHT
-
-
 class ReadingThread:
-    """Only `post`, `save`, `is_clear`, `frame` and properties are for other threads."""
+    """Only `post`, `save`, `album_of`, `is_clear`, `frame` and properties are for other threads."""
 
     def __init__(
         self, setup: messages.Setup, send: Callable[[object], None], readers: Readers
@@ -79,6 +71,12 @@ class ReadingThread:
         self.saver.put(album.save, key=album)
         self.saver.write_waiting()
 
+    def album_of(self, game: StoredGame, record: Record, earlier: Album | None = None) -> Album:
+        album = Album.of(game, record, earlier)
+        self.saver.put(album.save, key=album)
+        self.saver.write_waiting()
+        return album
+
     def is_clear(self, picture: np.ndarray) -> bool:
         """Whether no hand is over the board. A busy reader is not waited for."""
         if not self._reader_lock.acquire(timeout=0.05):
@@ -93,15 +91,13 @@ class ReadingThread:
     def step(self, patience: float = 1.0) -> bool:
         """Do the most urgent thing. False if there was nothing to do."""
         reading = self._reading
-        task = (
-            partial(self._read, reading)
-            if reading and reading.unread
-            else self._next_task(patience)
-        )
+        is_behind = reading and (reading.unread or reading.unchecked)
+        task = partial(self._read, reading) if reading and is_behind else self._next_task(patience)
         if task:
             self._attempt(task)
-        if self._reading and not self._reading.unread and self._reading.record.end:
-            self._attempt(partial(self._write_up, self._reading))
+        reading = self._reading
+        if reading and reading.record.end and not (reading.unread or reading.next_game):
+            self._attempt(partial(self._write_up, reading))
         self._attempt(self._report)
         if (disk := messages.DiskNews(self.saver.write_waiting())) != self._disk:
             self._disk = disk
@@ -124,9 +120,11 @@ class ReadingThread:
 
     def _read(self, reading: GameReading) -> None:
         with self._reader_lock:
-            reading.read_next()
+            reading.read_next(live=True) if reading.unread else reading.check_next()
         self._note_news()
-        if reading.replay and not reading.unread:
+        if reading.next_game and not reading.unread:
+            self._send(messages.NextGame(reading.next_game, reading.progress(live=False)))
+        elif reading.replay and not (reading.unread or reading.record.end):
             reader = reading.replay.reader
             self.corners = None if reader.grid is None else reader.grid.corners
             if reader.misplaced and not reading.record.presses:
@@ -152,10 +150,12 @@ class ReadingThread:
                 self._owes_live, self._live_at = False, now
             self._send(reading.progress(live=live))
 
-    def _tell_board(self, trouble: BoardError | None, white_side: Side | None = None) -> None:
+    def _tell_board(
+        self, trouble: BoardError | None, white_side: Side | None = None, *, scouted: bool = False
+    ) -> None:
         advice = str(trouble) if trouble else None
         state = cast(Board, trouble.kind) if trouble else "ready"
-        board = messages.BoardNews(state, white_side, advice)
+        board = messages.BoardNews(state, white_side, advice, scouted)
         if board != self._board:
             self._board = board
             self._send(board)
@@ -173,7 +173,7 @@ class ReadingThread:
         return reading
 
     def follow(self, follow: messages.Follow, album: Album, shots: Collection[Shot]) -> None:
-        self._reading = None  # In case the game's files have a newer format.
+        self.leave()  # In case the game's files have a newer format.
         self._reading = self._new_reading(follow, album, shots)
         self._note_news()
 
@@ -181,6 +181,7 @@ class ReadingThread:
         if reading := self._reading:
             reading.record, reading.taken_at = record, taken_at
             reading.shots.append(shot)
+            reading.astray &= bool(shot.look) or record.clock.paused
             self._note_news()
 
     def update(self, record: Record, afresh: bool) -> None:
@@ -189,17 +190,21 @@ class ReadingThread:
                 reading.update(record, afresh)
             self._note_news()
 
-    def look(self, picture: np.ndarray, taken_at: int) -> None:
+    def look(self, picture: np.ndarray, taken_at: int, paused: bool = False) -> None:
         """Keep a frame from between presses if it shows the pieces changed."""
         reading = self._reading
-        if reading and reading.replay and reading.shots[-1].look < MAX_LOOKS_A_MOVE:
+        if reading and (paused or reading.astray):
+            with self._reader_lock:
+                reading.compare(picture)
+        elif reading and reading.replay and reading.shots[-1].look < MAX_LOOKS_A_MOVE:
             with self._reader_lock:
                 glance = reading.replay.reader.glance(picture)
             if glance.seen and glance.clear and glance.changed:
                 self.keep(picture, taken_at)
 
     def keep(self, picture: np.ndarray, taken_at: int) -> None:
-        if reading := self._reading:
+        reading = self._reading
+        if reading and reading.takes_look(taken_at) and not (reading.astray or reading.next_game):
             shot = Shot(reading.shots[-1].press, reading.shots[-1].look + 1)
             self.save(reading.album, shot, picture)
             self.take(reading.record, shot, taken_at)
@@ -213,10 +218,10 @@ class ReadingThread:
             same_board = trouble.kind == "wrong position"
             if not same_board:
                 self.corners = self.ready_picture = None
-            self._tell_board(trouble, self._board.white_side if same_board else None)
+            self._tell_board(trouble, self._board.white_side if same_board else None, scouted=True)
         else:
             self.ready_picture = picture
-            self._tell_board(None, side_of_white(self.corners))
+            self._tell_board(None, side_of_white(self.corners), scouted=True)
 
     def _locate(self, picture: np.ndarray) -> np.ndarray:
         plan = self.plan
@@ -245,7 +250,8 @@ class ReadingThread:
 
     def settle(self, game_id: str) -> None:
         game = self._store.game(game_id)
-        record, album = game.record(), Album(game.pictures)
+        record = game.record()
+        album = self.album_of(game, record)
         shots = playing_order(album.shots(), record.presses_in_game)
         reading = self._new_reading(messages.Follow(game_id, record), album, shots)
         while reading.unread:

@@ -7,10 +7,10 @@ from typing import Any
 
 import bottle
 
-from chessitize import arguments
+from chessitize import arguments, repairing
 from chessitize.daemon.new_game import MAX_NAME
 from chessitize.errors import ChessitizeError
-from chessitize.journal.events import Amend, Change, Fix, Result, Send, encode
+from chessitize.journal.events import Amend, Change, Fix, Position, Result, Send, Undo, encode
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import StoredGame
@@ -51,6 +51,8 @@ def game(context: Context, game_id: str) -> Reply:
     return details | sheet | {
         "working": context.site.has_clock and (stored.is_unsettled or not stored.written(record)),
         "upload": _upload(context, stored.id),
+        "fixed": sorted({ply for ply, _ in record.fixes}),
+        "can_undo": record.repairs.before is not None,
         "links": pgn and scoresheet.analysis_links(pgn, sheet, server),
     }  # fmt: skip
 
@@ -60,6 +62,7 @@ def _stored_sheet(stored: StoredGame, record: Record) -> Reply:
         damaged = f"This game's reading is damaged. `chessitize games reread {stored.id}` mends it."
         unread = "This game's moves have not been read yet."
         return _sheet(stored, record, [], damaged if stored.written(record) else unread)
+    transcript = transcript.cut(record.repairs.cut)
     reading, shots = transcript.reading, transcript.ply_shots
     times, rows = clock_times(record, shots), []
     for n, (ply, picture) in enumerate(zip(reading.plies, _pictures(stored, shots), strict=True)):
@@ -135,6 +138,43 @@ def correct_move(context: Context, game_id: str) -> None:
         raise ChessitizeError("The pictures are gone, so edit the downloaded PGN instead.")
     scoresheet.check_fix(sheet, ply, move)
     _change(context, sheet["id"], Fix(ply, move))
+
+
+@route("POST", "/api/games/<game_id>/cut")
+def cut(context: Context, game_id: str) -> None:
+    _change(context, game_id, repairing.cut(_at_rest(context, game_id), field("plies", int)))
+
+
+@route("POST", "/api/games/<game_id>/remove-move")
+def remove_move(context: Context, game_id: str) -> None:
+    _change(context, game_id, repairing.removal(_at_rest(context, game_id), field("ply", int)))
+
+
+@route("POST", "/api/games/<game_id>/position")
+def give_position(context: Context, game_id: str) -> None:
+    repairing.require_pictures(_at_rest(context, game_id))
+    _change(context, game_id, Position(arguments.parse_fen(field("fen", str)).fen()))
+
+
+@route("POST", "/api/games/<game_id>/split")
+def split(context: Context, game_id: str) -> Reply:
+    stored = _at_rest(context, game_id)
+    return {"second": helper.run("games.split", context.site, stored, field("plies", int))}
+
+
+@route("POST", "/api/games/<game_id>/undo")
+def undo(context: Context, game_id: str) -> None:
+    _change(context, _at_rest(context, game_id).id, Undo())
+
+
+def _at_rest(context: Context, game_id: str) -> StoredGame:
+    """So that a repair is of the moves that its maker was looking at."""
+    stored = context.store.find(game_id)
+    if stored.record().end is None:
+        raise ChessitizeError("This game is in progress. End it first.")
+    if game(context, game_id)["working"]:
+        raise ChessitizeError("The game is being read again. Wait for that to finish.")
+    return stored
 
 
 @route("POST", "/api/games/<game_id>/rewind")

@@ -11,7 +11,7 @@ export function headline(live) {
       .filter(Boolean)
       .join(" · ");
   }
-  if (live.asking) return "The pieces were cleared. What was the result?";
+  if (live.asking) return "Is the game over? What was the result?";
   return live.state === "paused"
     ? "Paused"
     : `${live.turn === "white" ? "White" : "Black"} to move`;
@@ -97,7 +97,9 @@ export function showLive(main, { site, signal }) {
     showMoves(moves, live);
     const unseen = !["ready", "looking"].includes(live.board) && live.state !== "finished";
     const heading = h(".spread", h("h1", headline(live)), h("span.tag", live.control));
-    fill(status, heading, unseen && note(live.advice));
+    const squares = live.state !== "finished" && live.differences.join(", ");
+    const astray = squares && note(`The pieces are not as in the game on ${squares}.`);
+    fill(status, heading, unseen && note(live.advice), astray);
     const now = [live.state, live.asking, live.game].join();
     if (site.paired && now !== mode) fill(actions, controls(live));
     mode = now;

@@ -16,6 +16,7 @@ import {
   onKeys,
   toast,
 } from "./dom.js";
+import { repairCard, repairsAt } from "./repairs.js";
 import { RESULTS, clockText, dateText, named, numberOf, percent, score, title } from "./words.js";
 
 const UPLOADS = {
@@ -40,7 +41,7 @@ export async function showArbiter(main, { signal }) {
 
 export class Review {
   #board = new Board();
-  #parts = Object.fromEntries(["head", "ply", "share"].map((name) => [name, h(".stack")]));
+  #parts = Object.fromEntries(["head", "ply", "repair", "share"].map((name) => [name, h(".stack")]));
   #moves = h(".moves");
   #shown = {};
   #game = null;
@@ -54,7 +55,7 @@ export class Review {
 
   async follow(...more) {
     await this.#load();
-    const { head, ply, share } = this.#parts;
+    const { head, ply, repair, share } = this.#parts;
     const step = (by) => () => this.#go(this.#at + by);
     const arrow = (label, path, action) => button(icon(path), action, "", { "aria-label": label });
     const arrows = h(
@@ -65,7 +66,8 @@ export class Review {
       arrow("End", "M17 6v12M7 6l6 6-6 6", step(Infinity)),
       arrow("Flip", "M8 19V5L5 8M16 5v14l3-3", () => this.#board.flip()),
     );
-    const side = h(".stack", h("section.card", ply), card("Moves", this.#moves), share, more);
+    const moves = card("Moves", this.#moves);
+    const side = h(".stack", h("section.card", ply), moves, share, repair, more);
     fill(
       this.main,
       h(".stack", head, h(".columns", h(".stack.sticky", this.#board.element, arrows), side)),
@@ -94,13 +96,17 @@ export class Review {
     if (changed("share", game.upload, game.links, game.white, game.black, game.result)) {
       fill(this.#parts.share, !this.#inPlay && this.#share());
     }
+    if (changed("repair", game.can_undo, game.plies[0].fen)) {
+      fill(this.#parts.repair, game.fixed && repairCard(game, this.#send.bind(this)));
+    }
     if (changed("plies", game.plies, game.working))
       this.#go(this.#at ?? (this.#inPlay ? Infinity : (this.#doubts[0] ?? Infinity)));
   }
 
   async #send(action, fields) {
-    await post(`${this.path}/${action}`, fields);
+    const reply = await post(`${this.path}/${action}`, fields);
     await this.#load();
+    return reply;
   }
 
   #go(index, fixing = null) {
@@ -196,6 +202,7 @@ export class Review {
         !ply.san?.endsWith("#") &&
         button("Add a move", () => this.#go(at, at)),
       this.#inPlay && !isLast && button("Go back to here", () => this.#rewind(name), "primary"),
+      this.#game.fixed && repairsAt(this.#game, at, name, this.#send.bind(this)),
     );
     return [
       h(".spread", h("h2", name), h(".row", sure, time)),

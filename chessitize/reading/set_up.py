@@ -1,0 +1,71 @@
+"""Tells whether a picture shows the pieces set up again, with at most a few moves made."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import chess
+import numpy as np
+
+from chessitize.journal.album import Album
+from chessitize.journal.events import Split
+from chessitize.journal.record import Record
+from chessitize.journal.shots import Shot
+from chessitize.reading.clock_reader import MakeReader
+from chessitize.reading.reader import GameReader
+from clock.keys import Side
+
+MOST_PLIES = 5
+_MISREAD = 1
+
+
+@dataclass(frozen=True)
+class SetUp:
+    moves: list[chess.Move]
+    white_side: Side | None
+    fen: str | None
+    corners: list[list[float]] | None
+
+
+def side_of_white(corners: np.ndarray) -> Side | None:
+    """The camera faces the board, so its right is the left of someone facing the displays."""
+    a1, h1, h8, a8 = corners
+    across, down = (a1 + h1) - (a8 + h8)
+    if abs(across) <= abs(down):
+        return None
+    return Side.LEFT if across > 0 else Side.RIGHT
+
+
+def find_set_up(
+    record: Record, picture: np.ndarray, plies: int, make_reader: MakeReader = GameReader
+) -> SetUp | None:
+    """The board is found afresh, since it may have been moved or turned for the next game."""
+    for fen, corners in _starts(record):
+        reader = make_reader(chess.Board(fen or chess.STARTING_FEN), corners)
+        for _ in range(min(plies, MOST_PLIES)):
+            reader.add(None)
+        reader.add(picture)
+        reading, differences = reader.reading(), reader.differences()
+        if reader.corners is None or differences is None or len(differences) > _MISREAD:
+            continue
+        if reading.complete and len(reading.plies) <= plies:
+            moves = [ply.move for ply in reading.plies]
+            return SetUp(moves, side_of_white(reader.corners), fen, corners)
+    return None
+
+
+def _starts(record: Record) -> Iterator[tuple[str | None, list[list[float]] | None]]:
+    """The usual position or the last game's; the finder's grid or the last game's, either way."""
+    given = record.start.corners
+    for fen in dict.fromkeys((None, record.fen)):
+        for corners in [None, given, given[2:] + given[:2]] if given else [None]:
+            yield fen, corners
+
+
+def find_split(record: Record, album: Album, presses: range) -> Split | None:
+    """The first of these presses at which the pieces stand set up, or one move on."""
+    for press in presses:
+        picture = album.get(Shot(press))
+        if picture is not None and (found := find_set_up(record, picture, 1)):
+            details = found.white_side, found.fen, found.corners
+            return Split(press, "", bool(found.moves), *details, by_hand=True)
+    return None

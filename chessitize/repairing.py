@@ -1,0 +1,63 @@
+"""The event for each repair that a person may ask for, by command or on the page."""
+
+from chessitize.errors import ChessitizeError, UsageError
+from chessitize.journal.events import Cut, Split, Unfix
+from chessitize.journal.store import StoredGame
+
+_FALSE_START = 3
+"""No second game is looked for before the first has so many plies."""
+
+
+def require_pictures(game: StoredGame) -> StoredGame:
+    if not game.has_pictures:
+        raise ChessitizeError(
+            f"game {game.id} has no pictures left to read; edit a copy of {game.pgn_path}, "
+            "and raise [storage] pictures_mb to keep pictures for longer"
+        )
+    return game
+
+
+def cut(game: StoredGame, plies: int) -> Cut:
+    if not 0 <= plies <= (length := game.summary().plies):
+        raise UsageError(f"the game has {length} plies; keep 0 to {length} of them")
+    return Cut(plies)
+
+
+def removal(game: StoredGame, ply: int) -> Cut | Unfix:
+    """Of the last ply, or of one that a correction put there."""
+    if ply == game.summary().plies - 1 >= 0:
+        return Cut(ply)
+    if ply in dict(game.record().fixes):
+        require_pictures(game)
+        return Unfix(ply)
+    raise UsageError(
+        "only the last move, or one that was added by a correction, can be removed; "
+        "correct this one, or cut the game before it"
+    )
+
+
+def split(game: StoredGame, plies: int | None = None, press: int | None = None) -> Split:
+    """At that press, or else at the first after so many plies that finds the pieces set up.
+
+    Imports OpenCV.
+    """
+    from chessitize.journal.album import Album
+    from chessitize.journal.transcript import Transcript
+    from chessitize.reading.set_up import find_split
+
+    record, transcript = require_pictures(game).record(), Transcript.load(game)
+    shots = transcript.ply_shots if transcript else []
+    if plies is not None and not 0 < plies <= len(shots):
+        raise UsageError(f"the game has {len(shots)} plies; give 1 to {len(shots)}")
+    before = shots[: plies or _FALSE_START]
+    first = press or (before[-1].press + 1 if before else 2)
+    last = min([record.presses, *(each.press - 1 for each in record.splits)])
+    if not 1 <= first <= last:
+        raise UsageError(f"game {game.id} has {last} presses, so no second game can begin there")
+    found = find_split(record, Album(game.pictures), range(first, (press or last) + 1))
+    if not (found or plies or press):
+        raise ChessitizeError(
+            f"no picture of game {game.id} shows the pieces set up again; "
+            "say where the first game ends, with --plies or --press"
+        )
+    return found or Split(first, moved=True, corners=record.start.corners, by_hand=True)
