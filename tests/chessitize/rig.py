@@ -78,34 +78,41 @@ class Rig:
         now=1_000_000,
         boot="first",
         calendar=None,
+        frame=(),
+        readers=toy.READERS,
+        environ=(),
         **sections,
     ):
         self.folder, self.now, self.store = folder, now, GameStore(folder)
         self.board = board or chess.Board()
-        self.camera = TableCamera(toy.draw(self.board))
-        self.news, self.written, self.worker_runs = [], [], True
-        config = replace(Config(), **sections)
-        setup = messages.Setup(folder, config)
-        self.reading_thread = ReadingThread(setup, self.news.append, toy.READERS)
-        self.photographer = Photographer(
-            setup, self.camera, self.reading_thread, self.news.append, lambda: self.now
-        )
+        self.camera = TableCamera(toy.draw(self.board) if isinstance(frame, tuple) else frame)
+        self.written, self._readers = [], readers
+        self._config = config = replace(Config(), **sections)
         loop = AtOnce(lambda error: self.core.note_error(error))
         self.writer = Writer(self.store, loop.report)
         self.calendar = calendar or Calendar()
         self.calendar.boot = boot
         self.core = Core(config, self.calendar, self.writer, self._tell_worker)
         self.housekeeping = Housekeeping(
-            folder, config, {}, self.core, loop, self.writer, self._tell_worker
+            folder, config, dict(environ), self.core, loop, self.writer, self._tell_worker
         )
         self._is_briefed = False
         self.core.recover(self.store, self.now)
         page = SimpleNamespace(extras=tuple, address=lambda path: f"http://clock.local/{path}")
         self.panel = Panel(self.core, self.housekeeping, page, ())
-        self._is_briefed = True
+        self.new_worker()
+        self.housekeeping.find_unsettled()
+        self.settle()
+
+    def new_worker(self):
+        self.news, self.worker_runs, self._is_briefed = [], True, True
+        setup = messages.Setup(self.folder, self._config)
+        self.reading_thread = ReadingThread(setup, self.news.append, self._readers)
+        self.photographer = Photographer(
+            setup, self.camera, self.reading_thread, self.news.append, lambda: self.now
+        )
         for message in self.core.briefing():
             self._tell_worker(message)
-        self.housekeeping.find_unsettled()
         self.settle()
 
     def _tell_worker(self, message):

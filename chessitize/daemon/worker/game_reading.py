@@ -162,8 +162,10 @@ class GameReading:
         return not flags.stands(self.record, self._latest.ply_shots, self._latest.reading.complete)
 
     def compare(self, picture: np.ndarray) -> None:
-        """Say where the pieces do not stand as in the game."""
-        squares = self.replay.reader.differences(picture) if self.replay else None
+        """Say where the pieces do not stand as in the game, if its position is known."""
+        replay = self.replay
+        is_known = replay and self._latest.reading.complete and not replay.unseen
+        squares = replay.reader.differences(picture) if replay and is_known else ()
         if squares is not None:
             self.astray = len(squares) >= A_MOVE
             self._send(messages.Differences(self.game.id, tuple(map(chess.square_name, squares))))

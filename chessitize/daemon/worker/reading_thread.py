@@ -204,6 +204,9 @@ class ReadingThread:
 
     def keep(self, picture: np.ndarray, taken_at: int) -> None:
         reading = self._reading
+        if reading and reading.astray:
+            with self._reader_lock:
+                reading.compare(picture)
         if reading and reading.takes_look(taken_at) and not (reading.astray or reading.next_game):
             shot = Shot(reading.shots[-1].press, reading.shots[-1].look + 1)
             self.save(reading.album, shot, picture)

@@ -126,11 +126,14 @@ def test_a_game_that_is_still_being_read_is_not_forgotten(rig):
     assert rig.state.phase == "finished"
 
 
-def test_a_stalemate_finishes_the_game_even_while_paused(rig):
+def test_a_paused_game_waits_even_after_a_stalemate(rig):
     rig.show(chess.Board("7k/8/5K2/8/8/8/8/6Q1 w - - 0 1"))
     rig.start(fen=rig.board.fen())
     rig.play(["Qg6"])
     rig.core.pause(rig.now)
+    rig.wait(600, step=100)
+    assert rig.state.phase == "paused"
+    rig.core.resume(rig.now)
     rig.wait(60, step=10)
     assert rig.state.outcome == ("1/2-1/2", "stalemate")
 
@@ -153,10 +156,10 @@ def test_a_later_move_reopens_the_game_with_all_the_time_charged(rig):
     assert rig.state.phase == "finished"
     rig.show(after(["f3", "e5", "g4", "Qg5", "h4"]))  # The mate had been misread.
     rig.press(WHITE)
-    assert (rig.state.phase, rig.clock.turn) == ("running", BLACK)
+    rig.play(["Qf4"], seconds=0)
+    assert (rig.state.phase, rig.clock.turn) == ("running", WHITE)
     assert rig.clock.ms(WHITE) == 300_000 - 102_000
     assert rig.game.summary().state == "in progress"
-    rig.play(["Qf4"])
     rig.end("1/2-1/2")
     assert sans(rig.pgn) == ("f3", "e5", "g4", "Qg5", "h4", "Qf4")
     assert rig.game.summary().result == "1/2-1/2"

@@ -32,15 +32,18 @@ def test_a_step_leads_where_the_table_says_or_changes_nothing(rig):
     }
     chance, taken = random.Random(1), set()
     for step in chance.choices(list(steps), k=400):
-        before, record = rig.state.stage, rig.state.record
+        before, record, game = rig.state.stage, rig.state.record, rig.state.game
         with suppress(ChessitizeError):
             steps[step]()
         rig.settle()
+        if step == "press" and rig.state.game != game:
+            step = "next game"  # The pieces are never moved, so they stand set up.
         if (row := (before, step, rig.state.stage)) in LIFE:
             taken.add(row)
         else:
             assert (rig.state.stage, rig.state.record) == (before, record), row
-    assert taken >= {row for row in LIFE if row[1] in steps and row[:2] != ("paused", "ruling")}
+    assert taken >= {row for row in LIFE if row[1] in steps and row[0] not in ("over", "finished")}
+    assert {("over", "next game", "running"), ("finished", "dismiss", "idle")} <= taken
 
 
 def test_after_an_arbiter_goes_back_a_new_ply_has_the_time_that_the_clock_showed(rig):

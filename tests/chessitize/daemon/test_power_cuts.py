@@ -152,6 +152,8 @@ def test_any_one_file_may_be_empty_or_cut_short(rig, tmp_path, finished):
         os.truncate(folder / path, int((folder / path).stat().st_size * share))
         again = Rig(folder, board=rig.board.copy())
         if path.suffix != ".jsonl":
+            if not finished:
+                again.core.resume(again.now)
             again.end("1-0")
             assert sans(read_pgn(pgn_of(again.game))) == OPENING[:4], path
             assert again.game.summary().plies == 4

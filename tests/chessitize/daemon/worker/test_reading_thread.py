@@ -60,7 +60,7 @@ def test_a_reader_that_keeps_failing_leaves_an_incomplete_game_and_all_the_pictu
         rig.move(move, "fault")
         rig.press(not rig.board.turn)
     rig.end("1-0")
-    assert (sans(rig.pgn), rig.written[0].upload.complete) == (OPENING[:2], False)
+    assert (sans(rig.pgn), rig.written[0].summary.complete) == (OPENING[:2], False)
     assert len(Album(rig.game.pictures).shots()) == 8
 
 
