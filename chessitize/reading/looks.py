@@ -108,7 +108,7 @@ class Looks:
         else:
             firm = min(max(self.firm, ply + 1), length)
             looks = Looks(game, firm, max(self.unread - max(firm - self.firm, 0), 0))
-        looks.end = self.end
+        looks.end, looks._is_disputed = self.end, self._is_disputed and ply < self.firm - 1
         seen, looks.trail = (_corrected(track, ply, move) for track in (self.seen, self.trail))
         looks._is_on_trail = self._is_on_trail
         for track in (seen, looks.trail):

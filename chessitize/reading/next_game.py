@@ -34,17 +34,10 @@ class NextGame:
 
     def note(self, looks: Looks, track: Track, picture: np.ndarray) -> None:
         """Take in a picture that has added no move to the game. `track` has seen it."""
-        reading, is_clear = track.reading, track.differences is not None
         if looks.is_extended_by(track) and track.shows_its_position:
             self.is_set_up, self.presses_away, self._presses = False, 0, 0
         elif not self.is_set_up and (looks.firm > _FALSE_START or looks.is_over):
-            starts_again = reading.complete and len(reading.plies) <= min(
-                self.presses_away, _FALSE_START
-            )
-            self.is_set_up = (starts_again and not looks.is_extended_by(track)) or (
-                # A reader that has seen a mate says nothing of the pieces' being set up.
-                is_clear and (reading.ending is Ending.SET_UP or self._away(picture) <= _ONE_PLY)
-            )
+            self.is_set_up = self._starts_again(looks, track) or self._shows_start(track, picture)
 
     def claims(self, track: Track, picture: np.ndarray) -> bool:
         """Whether this press, once noted, is one of its moves."""
@@ -55,6 +48,17 @@ class NextGame:
             return False
         self._presses += away <= _FEW_PLIES or self._presses > 0
         return self._presses > 0 or track.reading.ending not in CLEARED
+
+    def _starts_again(self, looks: Looks, track: Track) -> bool:
+        """Whether what is left after a takeback may all have been played at the last presses."""
+        is_short = len(track.reading.plies) <= min(self.presses_away, _FALSE_START)
+        return is_short and track.reading.complete and not looks.is_extended_by(track)
+
+    def _shows_start(self, track: Track, picture: np.ndarray) -> bool:
+        if track.differences is None:
+            return False
+        # A reader that has seen a mate says nothing of the pieces' being set up.
+        return track.reading.ending is Ending.SET_UP or self._away(picture) <= _ONE_PLY
 
     def _away(self, picture: np.ndarray) -> int:
         """On how many squares the picture differs from the start position."""

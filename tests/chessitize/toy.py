@@ -122,10 +122,10 @@ class Reader:
         self.trouble = (
             BoardError("no board", "too dark") if picture is not None and not position else None
         )
-        if self.corners is None and position == self._positions[-1][1]:
-            self.corners = CORNERS
         self._shown += ((None if mark == "hand" else position, mark, pressed),)
         self._read(len(self._shown) - 1)
+        if position == self._positions[-1][1]:
+            self.corners = CORNERS
 
     def _read(self, number):
         position, mark, pressed = self._shown[number]

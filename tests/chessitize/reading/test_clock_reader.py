@@ -35,6 +35,8 @@ KINDS = (*READERS, "photos")
 def table_after(kind, plies):
     """A negative number counts from the end of the game."""
     if kind == "photos":
+        if not PHOTOS.is_dir():
+            pytest.skip("the real photos in ../shared are missing")
         with (PHOTOS / "game.pgn").open() as pgn:
             moves = list(chess.pgn.read_game(pgn).mainline_moves())
         pictures = [cv2.imread(str(path)) for path in sorted(PHOTOS.glob("*.jpg"))]
@@ -55,8 +57,6 @@ def cases(acts, plies):
     ("act", "args", "plies"), cases(habits.AFTER_PLIES, 16) + cases(habits.BEFORE_MATE, -1)
 )
 def test_habit(kind, act, args, plies):
-    if kind == "photos" and not PHOTOS.is_dir():
-        pytest.skip("the real photos in ../shared are missing")
     table, n = table_after(kind, plies)
     act(table.copy(), n, *args)
 
@@ -72,6 +72,16 @@ def test_a_game_with_every_habit_is_right_or_unsure(kind):
             assert moves_of(reading) == moves, " ".join(players.told)
             right += 1
     assert right >= 10
+
+
+@pytest.mark.parametrize("kind", ["toy", "photos"])
+def test_the_start_picture_is_missed(kind):
+    game, _ = table_after(kind, 16)
+    table = habits.Table(
+        game.moves, [None, *game.pictures[1:]], None, READERS.get(kind, GameReader)
+    )
+    table.play(0, 8).look(6, 5)
+    assert [ply.picture for ply in table.is_sure_of(8).plies] == list(range(1, 9))
 
 
 class Play:
