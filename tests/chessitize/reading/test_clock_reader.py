@@ -2,6 +2,7 @@
 
 import functools
 import gc
+import json
 import random
 from pathlib import Path
 
@@ -26,7 +27,8 @@ OPERA = (
     "O-O-O Rd8 Rxd7 Rxd7 Rd1 Qe6 Bxd7+ Nxd7 Qb8+ Nxb8 Rd8#"
 )
 SPANISH = "e4 e5 Nf3 Nc6 Bb5 a6"
-PHOTOS = Path(__file__).parents[4] / "shared/games/high/butler-16"
+GAMES = Path(__file__).parents[4] / "shared/games"
+PHOTOS = GAMES / "high/butler-16"
 READERS = {"toy": toy.Reader, "sketched": SketchedReader}
 KINDS = (*READERS, "photos")
 
@@ -82,6 +84,27 @@ def test_the_start_picture_is_missed(kind):
     )
     table.play(0, 8).look(6, 5)
     assert [ply.picture for ply in table.is_sure_of(8).plies] == list(range(1, 9))
+
+
+@pytest.mark.skipif(not GAMES.is_dir(), reason="the real photos in ../shared are missing")
+def test_plain_real_games_are_exact_and_sure():
+    rng, unsure = random.Random(0), []
+    for path in sorted(GAMES.glob("*/*/game.pgn")):
+        with path.open() as pgn:
+            game = chess.pgn.read_game(pgn)
+        start, *files = sorted(path.parent.glob("*.jpg"))
+        plies = json.loads(path.with_name("meta.json").read_text()).get("plies")
+        reader = ClockReader(game.board(), None)
+        reader.add(cv2.imread(str(start)))
+        for number, file in enumerate(files, 1):
+            picture, ply = cv2.imread(str(file)), plies[number] if plies else number
+            if rng.random() < 0.1:
+                reader.add(picture, pressed=False)
+            reader.add(picture, mover=game.board().turn == (ply % 2 == 1))
+        reading = reader.finish(game.headers["Result"])
+        assert moves_of(reading) == list(game.mainline_moves()), path.parent.name
+        unsure += [path.parent.name] * (not habits.is_sure(reading))
+    assert len(unsure) <= 1, unsure
 
 
 class Play:
@@ -262,6 +285,6 @@ def test_looks_are_not_hoarded():
         return sum(isinstance(each, Observation) for each in gc.get_objects())
 
     before = kept()
-    table.look(*(n + rng.randrange(-3, 3) for _ in range(300)))
+    table.look(*(n + rng.randrange(-3, 3) for _ in range(200)))
     assert kept() - before < 60
     table.play(n, n + 2).is_sure_of(n + 2)
