@@ -52,26 +52,31 @@ def evening(
 
 
 def judge(played: list[Played], sent: list[str], store: GameStore) -> Iterator[Verdict]:
-    """One verdict for each game played, and one for each wrong one that was sent."""
+    """One verdict for each game played, and one for each wrong one that was sent.
+
+    A game is lost unless it has a record to itself, and that is exact or its pictures were missed.
+    """
     published = [_moves_and_result(pgn) for pgn in sent]
-    stored = [
-        (game, _moves_and_result(game.written_pgn() or "*")[0]) for game in store.newest_first()
-    ]
-    stored.reverse()
+    owners = {
+        press.at: game
+        for game in store.newest_first()
+        for record in [game.record()]
+        for press in record.pressed[: record.presses_in_game]
+    }
+    last_presses = Counter(owners.get(game.pressed_at[-1]) for game in played)
     for number, game in enumerate(played, 1):
-        story = f"game {number}: {', '.join(game.story)}"
-        own = next((each for each in stored if each[1] == game.moves), None)
-        if own:
-            stored.remove(own)
+        own = owners.get(game.pressed_at[-1])
+        story = f"game {number}: {', '.join(game.story)}: {own and own.summary().hold}"
+        is_exact = own and (pgn := own.written_pgn()) and _moves_and_result(pgn)[0] == game.moves
         if (game.moves, game.result) in published:
             published.remove((game.moves, game.result))
             yield "published", story
-        elif own:
-            yield "held" if game.result else "no result", f"{story}: {own[0].summary().hold}"
+        elif is_exact:
+            yield "held" if game.result else "kept with no result", story
+        elif own and last_presses[own] == 1 and game.blinded:
+            yield "held with a gap", story
         else:
-            yield "misread", story
-    for game_stored, moves in stored:
-        yield "other record", f"{game_stored.id}, {len(moves)} plies: {game_stored.summary().hold}"
+            yield "LOST", story
     for moves, result in published:
         yield "WRONG", f"{len(moves)} plies, {result}"
 
@@ -111,7 +116,7 @@ def main() -> int:
             counts.update(verdict for verdict, _ in verdicts)
             struck, with_result = struck + faults, with_result + results
             for verdict, story in verdicts:
-                if verdict not in ("published", "no result"):
+                if verdict not in ("published", "kept with no result"):
                     print(f"Evening {seed}, {verdict}: {story}", flush=True)
     print("Faults:", ", ".join(f"{name} {count}" for name, count in struck.items()) or "none")
     print("Games:", ", ".join(f"{name} {count}" for name, count in counts.most_common()))

@@ -49,6 +49,7 @@ class Clock:
     def switch_on(self) -> None:
         self.rig = Rig(
             self._folder,
+            now=self.rig.now + 30_000 if self.rig else 0,
             boot=f"boot {self.struck['power cut']}",
             frame=None if "hanging camera" in self._lasting else self._picture,
             readers=self._readers,
@@ -73,6 +74,10 @@ class Clock:
         with suppress(OSError, UploadError):
             while self._sender.step():
                 self.rig.settle()
+
+    @property
+    def is_blind(self) -> bool:
+        return bool(self._lasting.keys() & {"killed tracker", "hanging camera"})
 
     def count_press(self) -> None:
         for name, (presses, episode) in list(self._lasting.items()):

@@ -22,6 +22,10 @@ class Played:
     result: str | None = None
     """None if nobody told the clock, and it could not see."""
     story: list[str] = field(default_factory=list)
+    pressed_at: list[int] = field(default_factory=list)
+    """For its moves."""
+    blinded: bool = False
+    """The camera may have missed some of them."""
 
 
 class Players:
@@ -61,6 +65,7 @@ class Players:
             self._clock.wait(seconds)
 
     def _press(self, white: bool) -> None:
+        self._game.blinded |= self._clock.is_blind
         self._clock.count_press()
         self._clock.rig.tap((self._white if white else self._white.other).key)
 
@@ -104,6 +109,7 @@ class Players:
         self._plies += 1
         self._show(self._plies, self._chance.choice([0, 0, 0, 0, LOOK]))
         for _ in range({"forgotten press": 0, "double press": 2}.get(habit or "", 1)):
+            self._game.pressed_at.append(self._clock.rig.now)
             self._press(white=self._plies % 2 == 1)
 
     def _go_over_the_game(self, *, may_go_on: bool) -> None:

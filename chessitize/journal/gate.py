@@ -86,6 +86,7 @@ def plies_vouched_for(record: Record, transcript: Transcript) -> int | None:
     if count < len(shots):
         return count
     paired = pair_presses(record, shots)
+    count -= is_decided(reading)  # A mate needs no press.
     unpaired = [ply for ply in range(max(sure, count - 3), count) if ply not in paired]
     if len(unpaired) < 2:
         return None

@@ -103,6 +103,6 @@ class Replay:
 
 
 def _known_result(record: Record) -> str | None:
-    """A result that came from the pictures is no evidence about them."""
-    from_pictures = record.end and record.end.cause is Cause.BOARD and not record.repairs.result
-    return None if from_pictures or record.result == "*" else record.result
+    """A result that the clock gave is no evidence about the pictures."""
+    is_ruled = record.end and record.end.provisional and not record.repairs.result
+    return None if is_ruled or record.result == "*" else record.result

@@ -173,7 +173,7 @@ class Rig:
             if label in shown:
                 return self.tap(Key.SELECT)
             self.tap(Key.PLUS)
-        raise AssertionError(f"the menu has no {label!r}")
+        raise AssertionError(f"the menu has no {label!r}: {self.screen}")
 
     @property
     def screen(self):

@@ -98,9 +98,7 @@ class Reader:
     Plies that may have come in another order are doubtful.
     """
 
-    grid, corners, misplaced, on_clock = None, None, (), False
-
-    fitted = True
+    grid, corners, misplaced, on_clock, fitted = None, None, (), False, True
 
     def __init__(self, board, corners):
         self.fen, self.plies, self.trouble = board.fen(), (), None
@@ -165,7 +163,8 @@ class Reader:
                     share = (1 + others.count(move)) / len(ways)
                     rivals = tuple((m, others.count(m) / len(ways)) for m in dict.fromkeys(others))
                     confidence = min(share, BLURRED if mark == "blur" else 1.0)
-                    self._push(move, confidence, number, tuple(r for r in rivals if r[0] != move))
+                    legal = (r for r in rivals if r[0] != move and self.board.is_legal(r[0]))
+                    self._push(move, confidence, number, tuple(legal))
                 return True
         return False
 
