@@ -4,6 +4,7 @@ python -m benchmarks.evenings [--evenings 100] [--first 0] [--jobs 2] [--toy] [-
 """
 
 import argparse
+import logging
 import random
 import sys
 import tempfile
@@ -20,6 +21,7 @@ from benchmarks.evenings.clock import Clock
 from benchmarks.evenings.players import Played, Players
 from chessitize.journal.store import GameStore
 from chessitize.mock.lichess.messages import parse_game
+from upload import pgntext
 
 GAMES_FOLDER = Path(__file__).parents[3] / "shared" / "games"
 LEAST_PUBLISHED = 0.9
@@ -56,7 +58,7 @@ def judge(played: list[Played], sent: list[str], store: GameStore) -> Iterator[V
 
     A game is lost unless it has a record to itself, and that is exact or its pictures were missed.
     """
-    published = [_moves_and_result(pgn) for pgn in sent]
+    published = [(pgntext.read_tags(pgn)["GameId"], *_moves_and_result(pgn)) for pgn in sent]
     owners = {
         press.at: game
         for game in store.newest_first()
@@ -68,8 +70,8 @@ def judge(played: list[Played], sent: list[str], store: GameStore) -> Iterator[V
         own = owners.get(game.pressed_at[-1])
         story = f"game {number}: {', '.join(game.story)}: {own and own.summary().hold}"
         is_exact = own and (pgn := own.written_pgn()) and _moves_and_result(pgn)[0] == game.moves
-        if (game.moves, game.result) in published:
-            published.remove((game.moves, game.result))
+        if own and (own.id, game.moves, game.result) in published:
+            published.remove((own.id, game.moves, game.result))
             yield "published", story
         elif is_exact:
             yield "held" if game.result else "kept with no result", story
@@ -77,8 +79,8 @@ def judge(played: list[Played], sent: list[str], store: GameStore) -> Iterator[V
             yield "held with a gap", story
         else:
             yield "LOST", story
-    for moves, result in published:
-        yield "WRONG", f"{len(moves)} plies, {result}"
+    for game_id, moves, result in published:
+        yield "WRONG", f"{game_id}, {len(moves)} plies, {result}"
 
 
 def _moves_and_result(pgn: str) -> tuple[list[chess.Move], str | None]:
@@ -110,6 +112,7 @@ def main() -> int:
         Counter[str](),
     )
     with_result = 0
+    logging.disable(logging.ERROR)  # The faults are meant.
     with ProcessPoolExecutor(args.jobs) as pool:
         outcomes = pool.map(partial(run, toy=args.toy, faults=not args.no_faults), seeds)
         for seed, (verdicts, faults, results) in zip(seeds, outcomes, strict=True):

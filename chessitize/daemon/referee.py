@@ -26,7 +26,7 @@ def standing_flag(record: Record, progress: Progress, clock: Clock) -> bool | No
     if clock.flag is None:
         return None
     stands = flags.stands(record, progress.shots, not progress.problem, progress.press)
-    return clock.flag if stands else None
+    return clock.flag if stands or clock.frozen else None
 
 
 def ruling(state: State, now: int) -> tuple[Result, Cause] | None:

@@ -12,7 +12,7 @@ def stands(record: Record, shots: Sequence[Shot], is_read: bool, last: int | Non
     `shots` are those of the plies. If the pictures are not read, each press counts as a move.
     """
     before = record.presses_before_flag
-    if before is None or record.start.freeze:
+    if before is None:  # It has only just fallen.
         return True
     if is_read:
         return sum(shot.press > before for shot in shots[-2:]) <= 1

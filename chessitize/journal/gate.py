@@ -46,6 +46,9 @@ def reason_to_hold(record: Record, transcript: Transcript, result: str) -> str:
         return "its result contradicts the board"
     if not reading.confidence >= LEAST_CONFIDENCE:
         return f"its moves are less than {LEAST_CONFIDENCE:.0%} sure"
+    near_gap = {press + step for press in signs.missed for step in (0, 1)}
+    if any(p.doubtful and transcript.shots[p.picture].press in near_gap for p in reading.plies):
+        return "a move that the camera missed is in doubt"
     if review == "reshaping" or (origin and origin.by_hand):
         return "it is being repaired"
     if review and any(ply.doubtful for ply in reading.plies):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+MOST_LOOKS = 40
+_BLOCK = 100
 _NAME = re.compile(r"([0-9]+)(?:-([0-9]+))?\.jpg")
 
 
@@ -12,6 +14,17 @@ class Shot(NamedTuple):
 
     press: int
     look: int = 0
+
+    @property
+    def is_aside(self) -> bool:
+        """It was taken while play was stopped. Such looks are numbered in the odd hundreds."""
+        return self.look // _BLOCK % 2 == 1
+
+    def next_look(self, *, aside: bool) -> "Shot | None":
+        """None once there are enough of that kind."""
+        if aside != self.is_aside:
+            return Shot(self.press, (self.look // _BLOCK + 1) * _BLOCK + 1)
+        return Shot(self.press, self.look + 1) if self.look % _BLOCK < MOST_LOOKS else None
 
     @property
     def name(self) -> str:

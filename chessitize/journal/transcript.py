@@ -21,6 +21,8 @@ class Signs:
 
     idle: tuple[int, ...] = ()
     """The presses whose picture showed nothing new."""
+    missed: tuple[int, ...] = ()
+    """The presses with no picture of the board."""
     odd_start: bool = False
     """The first picture does not show the start position."""
     misfit: bool = False

@@ -7,13 +7,14 @@ from dataclasses import replace
 import chess
 import numpy as np
 
+from chessitize.journal import flags
 from chessitize.journal.album import Album
-from chessitize.journal.events import Cause
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot, playing_order
 from chessitize.journal.transcript import Signs, Transcript
 from chessitize.reading.clock_reader import ClockReader, MakeReader
 from chessitize.reading.reader import GameReader
+from chessitize.reading.stoppage import Stoppage
 from tracker.reading import Ply
 
 A_MOVE = 2
@@ -34,6 +35,7 @@ class Replay:
         self.unseen = 0
         """How many of the last presses had no clear picture."""
         self._signs = Signs()
+        self._stoppage: Stoppage | None = None
         self._pressed: tuple[Ply, ...] = ()
         self._fixes = self._clear = self._misfits = 0
 
@@ -54,8 +56,12 @@ class Replay:
         had_board = self.reader.corners is not None
         self.shots += (shot,)
         if record.is_undone(shot):
+            self._stoppage = None
             return self.reader.add(None, pressed=False)
-        self.reader.add(picture, mover=mover, pressed=not shot.look)
+        if not self._read(record, shot, picture, mover):
+            self.went_on = False
+            self.unseen += picture is None and not shot.look
+            return self.reader.add(None, pressed=False)
         unexplained = None if picture is None else self.reader.unexplained()
         if not had_board and self.reader.corners is not None:
             is_odd = bool(self.reader.misplaced) or bool(shot.press and unexplained)
@@ -64,6 +70,36 @@ class Replay:
             self._note_look(picture)
         elif shot.press and not shot.look:
             self._note_press(shot.press, unexplained)
+            if picture is None or self.reader.trouble:
+                self._signs = replace(self._signs, missed=(*self._signs.missed, shot.press))
+
+    def _read(
+        self, record: Record, shot: Shot, picture: np.ndarray | None, mover: chess.Color | None
+    ) -> bool:
+        """False if the picture is set aside."""
+        stopped = shot.is_aside or (mover is not None and self._is_stopped(record, shot.press))
+        stoppage = self._stoppage or (Stoppage(self.reader.fork()) if stopped else None)
+        if stoppage and mover is not None:
+            outcome = stoppage.press(self.reader, picture, mover, stopped=stopped)
+            if isinstance(outcome, Stoppage):
+                self._stoppage = outcome
+                return False
+            self.reader, self._stoppage = outcome, None
+            return True
+        self._stoppage = stoppage and stoppage.seeing(picture)
+        if not stopped:
+            self.reader.add(picture, mover=mover, pressed=not shot.look)
+        return not stopped
+
+    def _is_stopped(self, record: Record, press: int) -> bool:
+        reading = self.reader.reading()
+        if self.reader.corners is None or not reading.complete:
+            return False  # Any picture may help to find the game again.
+        if record.pressed[press - 1].paused:
+            return True
+        shots = [self.shots[ply.picture] for ply in reading.plies[-2:]]
+        is_down = record.presses_before_flag is not None and press > record.presses_before_flag
+        return is_down and flags.stands(record, shots, True)
 
     def _note_press(self, press: int, unexplained: tuple[int, ...] | None) -> None:
         reading, before = self.reader.reading(), self._pressed
@@ -91,6 +127,7 @@ class Replay:
         # A fix has to wait for the pictures that lead up to its ply.
         if final or (self.shots and self.shots[-1].press >= record.presses_in_game):
             for ply, move in record.fixes[self._fixes :]:
+                self._stoppage = None
                 with suppress(ValueError):  # A later fix of an earlier ply has made it illegal.
                     self.reader.fix(ply, chess.Move.from_uci(move))
             self._fixes = len(record.fixes)

@@ -50,6 +50,7 @@ class Journal:
     def send(self, game_id):
         entry = self.entries[game_id]
         entry.skipped, entry.requests = False, entry.requests + 1
+        entry.game = replace(entry.game, hold="")
         entry.deliveries = {k: v for k, v in entry.deliveries.items() if "import" not in k}
 
 
@@ -114,6 +115,7 @@ def make_game(game_id="1", moves=SCHOLARS_MATE, result="1-0", names=("Ann", "Bob
     for ply, san in enumerate(moves.split()):
         node = node.add_variation(board.push_san(san))
         node.set_clock(300 - ply % 300)
+    more.setdefault("hold", "it has no result" * (result == "*"))
     return Game(game_id, f"{game}\n", *names, **more)
 
 

@@ -66,6 +66,7 @@ class GameReading:
         self._checked, self._set_up = record.presses_in_game if record.end else 0, False
         self._readers, self._send = readers, send
         self._faults = 0
+        self._differences: tuple[int, ...] = ()
         self._begin()
 
     @property
@@ -154,21 +155,40 @@ class GameReading:
             kept = (each for each in self._earlier if each.shots[-1].press == first - 1)
             self.replay = next(kept, before if first == press else None)
 
-    def takes_look(self, taken_at: int) -> bool:
-        """Nothing seen after a flag is a move, unless the players have played on."""
-        clock = self.record.clock.at(taken_at)
-        if clock.flag_at is None or taken_at < clock.flag_at:
-            return True
-        return not flags.stands(self.record, self._latest.ply_shots, self._latest.reading.complete)
+    def shot_for(
+        self, picture: np.ndarray, taken_at: int, *, paused: bool, last: bool
+    ) -> Shot | None:
+        """The name for a look, if it is worth keeping. `last` is taken as the game ends."""
+        replay, latest = self.replay, self.shots[-1]
+        if self.next_game or not (replay or last):
+            return None
+        stopped = paused or self._is_after_flag(taken_at)
+        if replay and (stopped or self.astray):
+            before, squares = self._differences, self._compare(replay, picture, paused)
+            if stopped or self.astray:
+                is_new = squares and squares != before and len(squares) >= A_MOVE
+                return latest.next_look(aside=True) if is_new else None
+        if replay and not last:
+            glance = replay.reader.glance(picture)
+            if not (glance.seen and glance.clear and glance.changed):
+                return None
+        return None if stopped else latest.next_look(aside=False)
 
-    def compare(self, picture: np.ndarray) -> None:
-        """Say where the pieces do not stand as in the game, if its position is known."""
-        replay = self.replay
-        is_known = replay and self._latest.reading.complete and not replay.unseen
-        squares = replay.reader.differences(picture) if replay and is_known else ()
-        if squares is not None:
+    def _is_after_flag(self, taken_at: int) -> bool:
+        fell_at, latest = self.record.clock.at(taken_at).flag_at, self._latest
+        if fell_at is None or taken_at < fell_at:
+            return False
+        return flags.stands(self.record, latest.ply_shots, latest.reading.complete)
+
+    def _compare(self, replay: Replay, picture: np.ndarray, paused: bool) -> tuple[int, ...] | None:
+        """Where the pieces do not stand as in the game, if its position is known."""
+        is_known = self._latest.reading.complete and not replay.unseen
+        squares = replay.reader.differences(picture) if is_known else ()
+        if squares is not None and (self.astray or paused):
             self.astray = len(squares) >= A_MOVE
             self._send(messages.Differences(self.game.id, tuple(map(chess.square_name, squares))))
+        self._differences = self._differences if squares is None else squares
+        return squares
 
     def update(self, record: Record, afresh: bool) -> None:
         """Take in corrections, which may come while the game goes on."""

@@ -195,8 +195,7 @@ class Photographer:
             while self._held:
                 self._release_look()
             if picture is not None:
-                take = reader.keep if isinstance(event, events.End) else reader.look
-                reader.post(take, picture, event.at)
+                reader.post(reader.look, picture, event.at, False, isinstance(event, events.End))
             self._send(messages.Pictured(self._game, record.presses, event.at))
         if isinstance(event, events.End):
             self._camera.unlock()

@@ -32,7 +32,6 @@ from vision.locating import describe_misplaced
 REPORT_SECONDS = 0.25
 LIVE_SECONDS, SHORT_GAME = 2.0, 40
 """Past so many pictures, the whole PGN is made for a broadcast no oftener than it is pushed."""
-MAX_LOOKS_A_MOVE = 40
 FINALS_KEPT = 8
 
 
@@ -190,27 +189,14 @@ class ReadingThread:
                 reading.update(record, afresh)
             self._note_news()
 
-    def look(self, picture: np.ndarray, taken_at: int, paused: bool = False) -> None:
-        """Keep a frame from between presses if it shows the pieces changed."""
-        reading = self._reading
-        if reading and (paused or reading.astray):
+    def look(self, picture: np.ndarray, taken_at: int, paused: bool, last: bool = False) -> None:
+        """Keep a frame from between presses if it shows the pieces changed, or is the `last`."""
+        if reading := self._reading:
             with self._reader_lock:
-                reading.compare(picture)
-        elif reading and reading.replay and reading.shots[-1].look < MAX_LOOKS_A_MOVE:
-            with self._reader_lock:
-                glance = reading.replay.reader.glance(picture)
-            if glance.seen and glance.clear and glance.changed:
-                self.keep(picture, taken_at)
-
-    def keep(self, picture: np.ndarray, taken_at: int) -> None:
-        reading = self._reading
-        if reading and reading.astray:
-            with self._reader_lock:
-                reading.compare(picture)
-        if reading and reading.takes_look(taken_at) and not (reading.astray or reading.next_game):
-            shot = Shot(reading.shots[-1].press, reading.shots[-1].look + 1)
-            self.save(reading.album, shot, picture)
-            self.take(reading.record, shot, taken_at)
+                shot = reading.shot_for(picture, taken_at, paused=paused, last=last)
+            if shot:
+                self.save(reading.album, shot, picture)
+                self.take(reading.record, shot, taken_at)
 
     def scout(self, picture: np.ndarray) -> None:
         """Say whether a board is set up for a game."""
