@@ -18,7 +18,8 @@ def require_pictures(game: StoredGame) -> StoredGame:
 
 
 def cut(game: StoredGame, plies: int) -> Cut:
-    if not 0 <= plies <= (length := game.summary().plies):
+    length = game.summary().plies
+    if not 0 <= plies <= length:
         raise UsageError(f"the game has {length} plies; keep 0 to {length} of them")
     return Cut(plies)
 

@@ -15,10 +15,11 @@ from clock.menu import HOMES, Menu
 from clock.pages import Context, Draft, ListPage
 from clock.screen import Screen
 from clock.timing import BLACK, WHITE, Clock, Correct, Pause
-from clock.view import Choices, View
+from clock.view import Choices, Question, View
 
 DOCS = Path(__file__).parent
 CHOICES = Choices(TimeControl.parse("5+3"))
+QUESTION = Question("23. Rfe1 or Rae1?", ("Rfe1", "Rae1"))
 # These lists are long, and clock.md describes them.
 _CLOSED = {"Time control", "Method", "White", "Black"}
 
@@ -44,6 +45,8 @@ def screens() -> dict[str, Screen]:
     paused = replace(blitz, state="paused", clock=blitz.clock.apply(Pause(0)))
     finished = View("finished", result="0-1", reason="checkmate")
     link = "https://lichess.org/abcd1234"
+    page = "http://chessitize.local:8080/games/000012-3fa9"
+    begun = replace(game("5+3", 301_000, 303_000, 0), just_begun=True)
     correct = [Key.PLUS] * 3 + [Key.SELECT] * 4
     return {
         "Ready: Black presses to start": after([], idle),
@@ -57,6 +60,10 @@ def screens() -> dict[str, Screen]:
         "Paused": after([], paused),
         "Correcting a time": after(correct, paused),
         "Pieces swept away": after([Key.PLUS], replace(blitz, ask_result=True)),
+        "Resumed, with a piece astray": after([], replace(blitz, differences=("f1", "b5"))),
+        "The next game has begun": after([], replace(begun, last_result_due=True)),
+        "Asking about a move": after([Key.PLUS], replace(finished, question=QUESTION)),
+        "Held for review": after([], replace(finished, link=page, held=True)),
         "Finished and uploaded": after([], replace(finished, link=link, uploaded=True)),
     }
 
@@ -94,7 +101,8 @@ def _abridged(page: ListPage) -> ListPage:
 
 def menu_tree() -> str:
     context = Context(game("5+3", 187_000, 142_000, 17), CHOICES, Draft())
-    trees = ("\n".join((name, *branches(home, context))) for name, home in HOMES.items())
+    homes = {name: home for name, home in HOMES.items() if name not in ("running", "question")}
+    trees = ("\n".join((name, *branches(home, context))) for name, home in homes.items())
     return "\n\n".join(trees)
 
 

@@ -90,6 +90,6 @@ def _board_before(reading: Reading, index: int) -> chess.Board:
 
 
 def _name(reading: Reading, index: int) -> str:
-    """As "23. Rfe1" or "23...Rfe8"."""
+    """As "23. Rfe1" or "23... Rfe8"."""
     move = (reading.plies + reading.unpressed)[index].move
     return _board_before(reading, index).variation_san([move])

@@ -107,7 +107,8 @@ class Replay:
         self.unseen = self.unseen + 1 if unexplained is None else 0
         self._clear += unexplained is not None
         self._misfits += len(unexplained or ()) > A_MOVE and reading.complete and not reading.ending
-        self.went_on = reading.complete and len(plies) > len(before) and not plies[-1].doubtful
+        is_longer = reading.complete and len(plies) > len(before) and not plies[-1].doubtful
+        self.went_on = is_longer and plies[-1].picture == len(self.shots) - 1
         if [ply.move for ply in plies[max(0, len(before) - 1) :]] != [
             ply.move for ply in before[-1:]
         ]:

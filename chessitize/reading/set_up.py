@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import chess
 import numpy as np
@@ -40,17 +41,31 @@ def find_set_up(
 ) -> SetUp | None:
     """The board is found afresh, since it may have been moved or turned for the next game."""
     for fen, corners in _starts(record):
-        reader = make_reader(chess.Board(fen or chess.STARTING_FEN), corners)
-        for _ in range(min(plies, MOST_PLIES)):
-            reader.add(None)
-        reader.add(picture)
-        reading, differences = reader.reading(), reader.differences()
-        if reader.corners is None or differences is None or len(differences) > _MISREAD:
-            continue
-        if reading.complete and len(reading.plies) <= plies:
-            moves = [ply.move for ply in reading.plies]
-            return SetUp(moves, side_of_white(reader.corners), fen, corners)
+        read = partial(_read, picture, fen, corners, make_reader)
+        if found := read(min(plies, MOST_PLIES)):
+            # Not every press that was missed need have been for a move.
+            shorter = (read(fewer) for fewer in range(1, len(found.moves) - 1))
+            return next(filter(None, shorter), found)
     return None
+
+
+def _read(
+    picture: np.ndarray,
+    fen: str | None,
+    corners: list[list[float]] | None,
+    make_reader: MakeReader,
+    plies: int,
+) -> SetUp | None:
+    reader = make_reader(chess.Board(fen or chess.STARTING_FEN), corners)
+    for _ in range(plies):
+        reader.add(None)
+    reader.add(picture)
+    reading, differences = reader.reading(), reader.differences()
+    if reader.corners is None or differences is None or len(differences) > _MISREAD:
+        return None
+    if not reading.complete or len(reading.plies) > plies:
+        return None
+    return SetUp([ply.move for ply in reading.plies], side_of_white(reader.corners), fen, corners)
 
 
 def _starts(record: Record) -> Iterator[tuple[str | None, list[list[float]] | None]]:

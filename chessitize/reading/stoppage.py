@@ -41,9 +41,11 @@ class Stoppage:
             is_new = moves_of(seen) != moves_of(game.reading())
             is_better = seen.complete and is_new and seen.confidence >= plain.confidence
             return trail if is_better or (self.unread and not plain.complete) else direct
-        if self.at_last_press and 1 <= _gain(self.at_last_press, seen) <= 2 + self.unread:
-            return trail
         squares = None if picture is None else game.differences(picture)
+        # Play has gone on if the pieces were moved before the last press, and again before this.
+        before = self.at_last_press if self.differences not in ((), squares) else None
+        if before and 1 <= _gain(before, seen) <= 1 + self.unread:
+            return trail
         is_unread = squares is None or (squares != self.differences and not seen.complete)
         unread = self.unread + is_unread
         return trail if unread > _MOST_UNREAD else Stoppage(trail, seen, squares, unread)

@@ -73,7 +73,7 @@ def test_a_late_game_goes_to_the_round_in_which_it_was_played(rig, lichess):
 
 def test_a_held_game_still_ends_its_broadcast(rig, lichess):
     rig.restart(lichess={"import_games": True})
-    rig.play(moves="e4", complete=False)
+    rig.play(moves="e4", hold="it could not be read to its end")
     assert (shown(lichess), lichess.imports) == ([("Games", "e4", "1-0")], [])
     assert (rig.status()["pending"], rig.status()["held"]) == (0, 1)
 

@@ -9,11 +9,7 @@ EVERYWHERE = {"study": {"enabled": True}, "broadcast": {"enabled": True}}
 @pytest.mark.parametrize(
     ("flaw", "reason"),
     [
-        ({"complete": False}, "could not be read to its end"),
-        ({"result": "*"}, "no result"),
-        ({"moves": "", "Termination": "time forfeit"}, "before any move"),
-        ({"confidence": 0.49}, "more likely wrong than right"),
-        ({"confidence": float("nan")}, "more likely wrong than right"),
+        ({"hold": "the gate says so"}, "because the gate says so."),
         ({"moves": "Nf3 Nf6 Ng1 Ng8 " * 150 + "e4"}, "first 600 plies"),
     ],
 )
@@ -31,7 +27,7 @@ def test_a_flawed_game_is_held_until_released(rig, lichess, flaw, reason):
 @pytest.mark.parametrize(("hold_doubtful", "state"), [(False, "sent"), (True, "held")])
 def test_a_doubtful_game_is_held_only_by_the_setting(rig, hold_doubtful, state):
     rig.restart(lichess={"hold_doubtful": hold_doubtful})
-    rig.play("1", confidence=0.5, doubtful=True)
+    rig.play("1", doubtful=True)
     rig.play("2")
     assert (rig.entry("1").state, rig.entry("2").state) == (state, "sent")
 

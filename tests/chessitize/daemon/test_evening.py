@@ -239,7 +239,7 @@ def test_players_who_do_not_notice_a_pause_lose_no_move_and_are_asked(rig):
     rig.play(OPENING[5:8])
     rig.end("1-0")
     assert (sans(rig.pgn), rig.entry.state) == (OPENING[:8], "held")
-    rig.choose("4...Nf6")
+    rig.choose("4... Nf6")
     assert stored(rig) == [(OPENING[:8], "1-0", "")]
 
 
@@ -285,7 +285,7 @@ def test_doubts_are_asked_about_at_the_end_and_the_last_answer_sends_the_game(ri
     blurred(rig, 2, 7)
     assert "Was 2. Nf3 played?" in shown(rig)
     rig.choose("Yes")
-    assert (rig.entry.state, "Was 4...Nf6 played?" in shown(rig)) == ("held", True)
+    assert (rig.entry.state, "Was 4... Nf6 played?" in shown(rig)) == ("held", True)
     rig.choose("Yes")
     assert (rig.entry.state, stored(rig)) == ("waiting", [(OPENING[:8], "1-0", "")])
 
@@ -312,14 +312,14 @@ def test_a_frozen_picture_holds_the_game_until_the_last_missing_move_is_added(ri
     for n in range(4):
         rig.press(n % 2 == 0)
     rig.end("1-0")
-    assert "Was 2...Nc6 the last move?" in shown(rig)
+    assert "Was 2... Nc6 the last move?" in shown(rig)
     for ply in range(4, 8):
         assert "no move was seen" in rig.entry.note
         rig.change(events.Fix(ply, after(OPENING[: ply + 1]).peek().uci()))
     assert stored(rig) == [(OPENING[:8], "1-0", "")]
 
 
-@pytest.mark.parametrize(("answer", "plies"), [("2...Nc6", 4), ("4. Ba4", 7)])
+@pytest.mark.parametrize(("answer", "plies"), [("2... Nc6", 4), ("4. Ba4", 7)])
 def test_only_the_players_can_say_whether_moves_with_no_press_were_played(rig, answer, plies):
     rig.start()
     rig.play(OPENING[:4])

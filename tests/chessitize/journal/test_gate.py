@@ -89,7 +89,7 @@ def test_a_reshaped_game_goes_only_on_a_word_that_follows_the_repair(repair):
 def test_a_doubt_is_asked_about_by_its_alternatives():
     others = ((chess.Move.from_uci("g8e7"), 0.3),)
     question = judged(confidence=0.7, doubt={"confidence": 0.7, "alternatives": others}).question
-    assert question.text == "4...Nf6 or Nge7?"
+    assert question.text == "4... Nf6 or Nge7?"
     assert question.answers["Nge7"] == events.Fix(7, "g8e7", asked=True)
 
 
