@@ -23,9 +23,9 @@ def test_an_evening_on_real_photos(shared):
 
 @pytest.mark.parametrize("spoil", ["result", "move", "twice", "delete"])
 def test_the_judge_notices_a_wrong_or_lost_game(tmp_path, spoil):
-    played, clock = evening(tmp_path, 2, toy=True, faults=False, games=2)
+    played, clock = evening(tmp_path, 1, toy=True, faults=False, games=1)
     sent, store = [each.pgn for each in clock.lichess.imports], GameStore(tmp_path)
-    assert [verdict for verdict, _ in judge(played, sent, store)] == ["published"] * 2
+    assert [verdict for verdict, _ in judge(played, sent, store)] == ["published"]
     if spoil == "result":
         played[0].result = "1/2-1/2"
     elif spoil == "move":

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import chess
 import numpy as np
 
-from tracker.evidence import Evidence, contents_of
+from tracker.evidence import EMPTY, Evidence, contents_of
 from tracker.fit import SQUARES
 from tracker.lattice import Node
 from tracker.line import CONTENT_OF_CODE
@@ -47,6 +47,9 @@ def contradicted_pictures(path: Sequence[Node], observations: Sequence[Observati
     for later in range(2, _PERSISTS + 1):
         begins[: len(seen) - later] &= (wrong | hidden)[later:]
     changed = np.array([evidence.change for _, evidence in seen[1:]]) > _PLAIN_CHANGE
+    # A piece that has come where one was expected bears the move out, whatever colour it seems.
+    arrived = (expected[:-1] == EMPTY) & (expected[1:] != EMPTY)
+    changed &= ~(arrived & (content[1:, :, EMPTY] < _SURELY_NOT))
     found = (begins.sum(axis=1) >= _SQUARES) | (begins & changed).any(axis=1)
     return [seen[i + 1][0].picture for i in np.flatnonzero(found)]
 

@@ -11,14 +11,15 @@ from typing import Any
 from chessitize.config import Config
 from chessitize.daemon import life, messages, referee
 from chessitize.daemon.new_game import NewGame
-from chessitize.daemon.state import LastGame, State
+from chessitize.daemon.news import take_in
+from chessitize.daemon.state import State
 from chessitize.daemon.system import Calendar
 from chessitize.errors import ChessitizeError
 from chessitize.journal import events
 from chessitize.journal.events import Cause, Event, Result
 from chessitize.journal.record import UNKNOWN_DATE, Record
 from chessitize.journal.splitting import second_game
-from chessitize.journal.store import GameStore, Question, StoredGame, WriteUp, next_id
+from chessitize.journal.store import GameStore, WriteUp, next_id
 from chessitize.journal.writer import Writer
 from clock.keys import Side
 from clock.view import Choices
@@ -53,7 +54,7 @@ class Core:
 
     def recover(self, store: GameStore, now: int) -> None:
         """Take up the newest stored game, paused. Alone here it reads the disk: call it first."""
-        newest = _newest_played(store)
+        newest = store.newest_played()
         self._newest = next(reversed(store.ids()), None)
         if not newest:
             return
@@ -113,14 +114,7 @@ class Core:
         return self._newest
 
     def _take_up(self, game: str, record: Record) -> None:
-        old, last = self.state, None
-        if old.game and old.record:
-            white, black = (old.record.tags.get(tag, "?") for tag in ("White", "Black"))
-            names = (white, black) if record.start.origin and (white, black) != ("?", "?") else None
-            last = LastGame(old.game, names, not old.dismissed and _is_for_result(old.question))
-        kept = "unsettled", "write_ups", "camera", "posed", "picture_trouble", "error"
-        self.state = State(game, record, last_game=last, **{k: getattr(old, k) for k in kept})
-        self._set(quiet_since=record.start.at, board=replace(old.board, scouted=False))
+        self.state = self.state.followed_by(game, record)
         self.unsettle(game)
         self._tell_worker(messages.Follow(game, record))
         self._tell_worker(messages.NextStart())
@@ -287,26 +281,18 @@ class Core:
 
     def hear(self, news: object, now: int) -> None:
         """Take in a message from the worker."""
+        self.state = take_in(self.state, news, now)
+        record = self.state.record
         match news:
-            case messages.Progress(game=self.state.game):
-                self._follow_progress(news, now)
+            case messages.Progress(played_on=True) if news is self.state.progress:
+                is_current = record and record.reading_version == news.reading_version
+                if is_current and self._allows("reopen"):
+                    self._emit(events.Reopen(now))
             case messages.NextGame(split, progress) if progress.game == self.state.game:
                 if self._allows("next game") and not self._record.sequel:
                     self._next_game(split, progress)
-            case messages.Pictured(game=self.state.game, press=press, paused_at=at):
-                self._set(pictured=press, pause_pictured=at)
-            case messages.Differences(game=self.state.game, squares=squares):
-                self._set(differences=squares)
-            case WriteUp():
-                self._take_write_up(news, now)
-            case messages.CameraNews():
-                self._set(camera=news)
-            case messages.BoardNews(scouted=scouted) if scouted != bool(self.state.in_play):
-                self._set(board=news)
-            case messages.Frame():
-                self._set(frame=news)
-            case messages.DiskNews(trouble=trouble):
-                self._set(picture_trouble=trouble)
+            case WriteUp(summary):
+                self.unsettle(summary.id)
             case messages.Trouble(message=message):
                 self.note_error(message)
 
@@ -314,31 +300,6 @@ class Core:
         if message != self.state.error:
             log.error("%s", message)
         self._set(error=message)
-
-    def _take_write_up(self, write_up: WriteUp, now: int) -> None:
-        game, last = write_up.summary.id, self.state.last_game
-        self._set(write_ups={**self.state.write_ups, game: write_up})
-        self.unsettle(game)
-        if game == self.state.game:
-            asked_at = self.state.asked_at if write_up.question == self.state.question else now
-            self._set(written=write_up.summary, question=write_up.question, asked_at=asked_at)
-        elif last and game == last.id:
-            self._set(last_game=replace(last, needs_result=_is_for_result(write_up.question)))
-
-    def _follow_progress(self, progress: messages.Progress, now: int) -> None:
-        before, record = self.state.progress, self.state.record
-        if progress.press < before.press:
-            return  # A new worker is catching up with what the last one had read.
-        self._set(progress=progress)
-        if progress.ending != before.ending:
-            self._set(ending_seen_at=progress.taken_at, playing_on=False)
-        may_be_a_move = progress.problem and progress.press > before.press
-        has_moved = progress.shots[-1:] != before.shots[-1:]
-        if progress.ending != before.ending or has_moved or may_be_a_move:
-            self._set(quiet_since=max(self.state.quiet_since, progress.taken_at))
-        current = record and record.reading_version == progress.reading_version
-        if progress.played_on and current and self._allows("reopen"):
-            self._emit(events.Reopen(now))
 
     @property
     def _game(self) -> str:
@@ -374,21 +335,3 @@ class Core:
 
     def _set(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)
-
-
-def _is_for_result(question: Question | None) -> bool:
-    answers = question.answers.values() if question else ()
-    return any(isinstance(answer, events.Amend) for answer in answers)
-
-
-def _newest_played(store: GameStore) -> StoredGame | None:
-    """Neither a start that never reached the disk nor a repair hides the game before it."""
-    for game in store.newest_first():
-        with suppress(ChessitizeError, OSError):
-            if game.holds_nothing():
-                game.delete()
-                continue
-            if (origin := game.record().start.origin) and origin.by_hand:
-                continue
-        return game
-    return None

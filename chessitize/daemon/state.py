@@ -1,7 +1,7 @@
 """All that the loop knows. It is replaced whole, never changed, so any thread may look at it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from chessitize.daemon.life import Stage
 from chessitize.daemon.messages import BoardNews, CameraNews, Frame, NextStart, Progress
@@ -91,6 +91,17 @@ class State:
         if self.written and self.record and self.written.pgn_version == self.record.pgn_version:
             return self.written.result, self.written.reason
         return (self.record.result if self.record else "*"), ""
+
+    def followed_by(self, game: str, record: Record) -> "State":
+        last = None
+        if self.game and self.record:
+            white, black = (self.record.tags.get(tag, "?") for tag in ("White", "Black"))
+            names = (white, black) if record.start.origin and (white, black) != ("?", "?") else None
+            is_asking = self.question and self.question.is_for_result and not self.dismissed
+            last = LastGame(self.game, names, bool(is_asking))
+        lasting = "unsettled", "write_ups", "camera", "posed", "picture_trouble", "error"
+        state = State(game, record, last_game=last, **{k: getattr(self, k) for k in lasting})
+        return replace(state, quiet_since=record.start.at, board=replace(self.board, scouted=False))
 
     def open_question(self, now: int) -> Question | None:
         record, written = self.shown, self.written

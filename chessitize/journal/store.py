@@ -63,6 +63,10 @@ class Question:
     text: str
     answers: Mapping[str, events.Change]
 
+    @property
+    def is_for_result(self) -> bool:
+        return any(isinstance(answer, events.Amend) for answer in self.answers.values())
+
 
 @dataclass(frozen=True)
 class WriteUp:
@@ -229,6 +233,18 @@ class GameStore:
 
     def newest_first(self) -> Iterator[StoredGame]:
         return map(self.game, reversed(self.ids()))
+
+    def newest_played(self) -> StoredGame | None:
+        """Neither a repair nor a start that never reached the disk, which is deleted, hides it."""
+        for game in self.newest_first():
+            with suppress(ChessitizeError, OSError):
+                if game.holds_nothing():
+                    game.delete()
+                    continue
+                if (origin := game.record().start.origin) and origin.by_hand:
+                    continue
+            return game
+        return None
 
     def summary(self, game_id: str) -> Summary:
         """That game's. Over thousands of games, pathlib would cost more than the reading."""

@@ -220,6 +220,7 @@ class ClockReader:
         if trail and self._adds_a_ply(trail):
             new = len(direct.reading.plies) - looks.firm
             is_plain = self._keeps_the_game(direct) and direct.reading.complete and new <= 1
+            is_plain &= direct.differences is None or direct.shows_its_position
             if mover not in (None, last_mover(trail.reading)):
                 is_better = not self._adds_a_ply(direct) and looks.is_extended_by(trail)
             elif is_plain and len(trail.reading.plies) != looks.firm + 1:

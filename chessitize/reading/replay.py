@@ -108,7 +108,8 @@ class Replay:
         self._clear += unexplained is not None
         self._misfits += len(unexplained or ()) > A_MOVE and reading.complete and not reading.ending
         is_longer = reading.complete and len(plies) > len(before) and not plies[-1].doubtful
-        self.went_on = is_longer and plies[-1].picture == len(self.shots) - 1
+        is_shown = is_longer and len(unexplained or ()) < A_MOVE
+        self.went_on = is_shown and plies[-1].picture == len(self.shots) - 1
         if [ply.move for ply in plies[max(0, len(before) - 1) :]] != [
             ply.move for ply in before[-1:]
         ]:

@@ -211,6 +211,6 @@ def test_journal_pgn_list_menu_and_lichess_agree_after_any_changes_and_kills(
             expected.skipped,
             expected.upload,
         )
-        caption = {"sent": "On lichess", "skipped": "Not sent", "held": "Saved"}[expected.upload]
+        caption = {"sent": "On lichess", "skipped": "Not sent", "held": "Held"}[expected.upload]
         wait_for(lambda caption=caption: caption in clock.ask("screen")["text"])
         assert imported(lichess) == expected.imports

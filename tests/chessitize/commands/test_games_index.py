@@ -1,5 +1,6 @@
 import json
 
+import chess
 import pytest
 
 from chessitize import cli
@@ -17,7 +18,9 @@ def listed(rig, state, monkeypatch, capsys):
     monkeypatch.setattr(index, "WORTH_SAVING", 1)
     monkeypatch.setattr("upload.files._SETTLING_NS", 0)
     for _ in range(2):
+        rig.show(chess.Board())
         rig.start()
+        rig.play(["e4"])
         rig.end("1-0")
     return listed
 

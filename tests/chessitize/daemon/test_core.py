@@ -150,18 +150,33 @@ def test_an_unsure_mate_does_not_finish_the_game_nor_lose_it_on_time(rig):
 
 
 def test_a_later_move_reopens_the_game_with_all_the_time_charged(rig):
+    moves = [
+        "e4",
+        "e5",
+        "Nf3",
+        "Nc6",
+        "Bc4",
+        "Nd4",
+        "Nxe5",
+        "Qg5",
+        "Nxf7",
+        "Qxg2",
+        "Rf1",
+        "Qxe4+",
+        "Be2",
+    ]
     rig.start("5+0")
-    rig.play(FOOLS_MATE)
+    rig.play([*moves, "Nf3#"])
     rig.wait(100, step=10)
     assert rig.state.phase == "finished"
-    rig.show(after(["f3", "e5", "g4", "Qg5", "h4"]))  # The mate had been misread.
+    rig.show(after([*moves, "Nf5", "a3"]))  # The mate had been misread.
     rig.press(WHITE)
-    rig.play(["Qf4"], seconds=0)
+    rig.play(["a6"], seconds=0)
     assert (rig.state.phase, rig.clock.turn) == ("running", WHITE)
-    assert rig.clock.ms(WHITE) == 300_000 - 102_000
+    assert rig.clock.ms(WHITE) == 300_000 - 107_000
     assert rig.game.summary().state == "in progress"
     rig.end("1/2-1/2")
-    assert sans(rig.pgn) == ("f3", "e5", "g4", "Qg5", "h4", "Qf4")
+    assert sans(rig.pgn) == (*moves, "Nf5", "a3", "a6")
     assert rig.game.summary().result == "1/2-1/2"
 
 

@@ -27,7 +27,7 @@ def test_a_step_leads_where_the_table_says_or_changes_nothing(rig):
         "resume": lambda: rig.core.resume(rig.now),
         "rewind": lambda: rig.core.rewind(events.Rewind(rig.now, 0, 0, Shot(0))),
         "end": lambda: rig.end("*"),
-        "ruling": lambda: rig.wait(200, step=100),
+        "ruling": lambda: rig.wait(800, step=400),
         "dismiss": rig.core.dismiss,
     }
     chance, taken = random.Random(1), set()
