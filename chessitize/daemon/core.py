@@ -261,6 +261,8 @@ class Core:
         """Let go of a finished game, or a press or a new worker would bring it back."""
         if game in self.state.unsettled:
             raise ChessitizeError(f"game {game} is still being read; try again in a moment")
+        if self.state.last_game and game == self.state.last_game.id:
+            self._set(last_game=None)
         if game == self.state.game and not self.state.in_play:
             self.dismiss()
             self._set(record=None, progress=messages.Progress(), written=None)

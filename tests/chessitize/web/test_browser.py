@@ -5,8 +5,10 @@ from pathlib import Path
 import pytest
 
 from chessitize.journal.store import GameStore
+from tests.chessitize.commands.test_repairs import OTHER, positions, record
 from tests.chessitize.live import wait_for
 from tests.chessitize.rig import read_pgn, sans
+from tests.chessitize.toy import OPENING
 from tests.chessitize.web.visitor import cast_doubt, daemon_with_page, draw_game
 
 expect = pytest.importorskip("playwright.sync_api", reason="run: pip install playwright").expect
@@ -113,3 +115,20 @@ def test_photos_out_of_order_become_a_pgn_with_no_clock(tab, served, tmp_path):
     expect(tab.get_by_role("heading", level=1)).to_have_text("White – Zoë")
     game = downloaded(tab)
     assert (sans(game), game.headers["Black"]) == (moves, "Zoë")
+
+
+def test_a_record_of_two_games_is_split_cut_and_put_back(tab, state):
+    game = record(state, positions(OPENING[:6]) + positions(OTHER))
+    with daemon_with_page(state) as daemon:
+        tab.goto(f"http://127.0.0.1:{daemon.page.port}/games/{game.id}")
+        moves = tab.locator("button.move")
+        moves.nth(5).click()
+        click(tab, "Another game follows")
+        expect(tab.get_by_text("The second game is number 2")).to_be_visible()
+        moves.nth(3).click()
+        click(tab, "End the game here")
+        expect(moves).to_have_count(4)
+        click(tab, "Remove this move")
+        expect(moves).to_have_count(3)
+        click(tab, "Undo the last change")
+        expect(moves).to_have_count(4)
