@@ -137,12 +137,12 @@ class GameReading:
         record, pressed = self.record, self.record.pressed[press - 1]
         so_far = before.reader.reading() if before else (self.final or self._latest).reading
         moves = [ply.move for ply in so_far.plies]
-        has_fallen = record.clock.after(press).flag is not None
-        if before and len(moves) <= FALSE_START and so_far.complete and not has_fallen:
+        unseen = before.unseen if before else min(press - record.presses_in_game - 1, MOST_PLIES)
+        length = min(len(moves) if so_far.complete else press, press - 1 - unseen)
+        if before and length <= FALSE_START and record.clock.after(press - unseen).flag is None:
             return
         if before and moves and before.reader.differences(picture) == ():
             return
-        unseen = before.unseen if before else min(press - record.presses_in_game - 1, MOST_PLIES)
         plies = 1 + unseen + (not before or so_far.ending is Ending.SET_UP)
         found = find_set_up(record, picture, plies, self._readers.make_reader)
         self._set_up = bool(found and before and pressed.paused and not found.moves)

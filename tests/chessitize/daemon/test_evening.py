@@ -110,6 +110,17 @@ def test_the_next_game_is_found_though_its_first_pictures_were_missed(rig):
     assert stored(rig) == [first, (OTHER, "1-0", "")]
 
 
+@pytest.mark.parametrize("missed", range(1, 5))
+def test_a_game_whose_first_pictures_were_missed_is_one_game(rig, missed):
+    rig.camera.frame = None
+    rig.start()
+    for ply in range(missed):
+        rig.board.push_san(OPENING[ply])
+        rig.press(ply % 2 == 0)
+    rig.play(OPENING[missed:7])
+    assert (len(rig.store.ids()), rig.state.record.presses) == (1, 7)
+
+
 def test_a_power_cut_between_the_two_journals_loses_neither_game(rig):
     rig.start()
     first, journal = mate(rig), rig.game.journal
