@@ -8,15 +8,6 @@ _FALSE_START = 3
 """No second game is looked for before the first has so many plies."""
 
 
-def require_pictures(game: StoredGame) -> StoredGame:
-    if not game.has_pictures:
-        raise ChessitizeError(
-            f"game {game.id} has no pictures left to read; edit a copy of {game.pgn_path}, "
-            "and raise [storage] pictures_mb to keep pictures for longer"
-        )
-    return game
-
-
 def cut(game: StoredGame, plies: int) -> Cut:
     length = game.summary().plies
     if not 0 <= plies <= length:
@@ -29,7 +20,7 @@ def removal(game: StoredGame, ply: int) -> Cut | Unfix:
     if ply == game.summary().plies - 1 >= 0:
         return Cut(ply)
     if ply in dict(game.record().fixes):
-        require_pictures(game)
+        game.require_pictures()
         return Unfix(ply)
     raise UsageError(
         "only the last move, or one that was added by a correction, can be removed; "
@@ -46,7 +37,7 @@ def split(game: StoredGame, plies: int | None = None, press: int | None = None) 
     from chessitize.journal.transcript import Transcript
     from chessitize.reading.set_up import find_split
 
-    record, transcript = require_pictures(game).record(), Transcript.load(game)
+    record, transcript = game.require_pictures().record(), Transcript.load(game)
     shots = transcript.ply_shots if transcript else []
     if plies is not None and not 0 < plies <= len(shots):
         raise UsageError(f"the game has {len(shots)} plies; give 1 to {len(shots)}")

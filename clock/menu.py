@@ -12,6 +12,7 @@ from clock.pages import Context, Draft, ListPage, Page, Step
 from clock.screen import Screen
 from clock.view import Choices, View
 
+_OFFER_MS = 5000
 HOMES = {
     name: ListPage(name, offered, is_home=True)
     for name, offered in (
@@ -31,9 +32,12 @@ class Menu:
         self._draft = Draft()
         self._mode: object = None
         self._pages: list[Page] = []
+        self._touched_at = 0
 
     def press(self, key: Key, view: View) -> list[Order]:
         context = self._follow(view)
+        if not key.side and view.clock:
+            self._touched_at = view.clock.now
         if key.side and len(self._pages) <= 1:
             return [self._start(key.side, view) if view.state == "idle" else orders.Press(key.side)]
         if not self._pages:
@@ -61,7 +65,9 @@ class Menu:
         mode = "question" if view.question else mode
         offers = view.just_begun and (view.last_result_due or view.rematch)
         topic = view.question or (mode == "running" and offers)
-        if (mode, topic) != self._mode:
+        # Select must be back to pausing by the time that it is needed for that.
+        is_left = mode == "running" and view.clock and view.clock.now - self._touched_at > _OFFER_MS
+        if (mode, topic) != self._mode or is_left:
             self._mode = mode, topic
             self._pages = [HOMES[mode]] if mode != "running" or offers else []
         return Context(view, self.choices, self._draft)

@@ -72,7 +72,7 @@ class Core:
                     self.change(origin.game, split)
         if self.state.stage != "finished" and not record.clock.paused:
             self._emit(events.Pause(record.last_at, restart=True))
-        if record.start.boot != self._calendar.boot:
+        if record.start.boot != self._calendar.boot or record.sequel:
             self.dismiss()
 
     def briefing(self) -> Iterator[object]:
@@ -90,7 +90,6 @@ class Core:
     def start(self, new: NewGame, at: int) -> None:
         self._require("start")
         old, game = self.state, self.new_id()
-        tags = {"Date": self._calendar.date_of(at) or UNKNOWN_DATE, **self._config.event.tags()}
         start = events.Start(
             at=at,
             boot=self._calendar.boot,
@@ -100,7 +99,7 @@ class Core:
             fen=new.fen or old.plan.fen,
             corners=new.corners or old.plan.corners,
             moved=new.moved,
-            tags=tags | {"White": new.white or "?", "Black": new.black or "?"},
+            tags=self._tags(at) | {"White": new.white or "?", "Black": new.black or "?"},
         )
         self._writer.append(game, start)
         if not new.moved:
@@ -108,6 +107,9 @@ class Core:
         self._take_up(game, Record.replay([start]))
         if new.moved:
             self.press(new.white_side, at)
+
+    def _tags(self, at: int) -> dict[str, str]:
+        return {"Date": self._calendar.date_of(at) or UNKNOWN_DATE, **self._config.event.tags()}
 
     def new_id(self) -> str:
         self._newest = next_id(self._newest)
@@ -129,7 +131,10 @@ class Core:
         result, cause = verdict or ("*", Cause.LEFT)
         split = replace(split, into=self.new_id(), white_side=white_side)
         split = replace(split, result=result, cause=cause)
-        journal = second_game(game, record, split, choices.control, choices.freeze)
+        start, *rest = second_game(game, record, split, choices.control, choices.freeze)
+        assert isinstance(start, events.Start)
+        tags = start.tags | self._tags(start.at)
+        journal = [replace(start, boot=self._calendar.boot, tags=tags), *rest]
         self._writer.append(split.into, *journal)
         self.change(game, split)
         self._take_up(split.into, Record.replay(journal))

@@ -32,6 +32,8 @@ def reason_to_hold(record: Record, transcript: Transcript, result: str) -> str:
         return "it has no result"
     if not reading.plies:
         return "it has no move"
+    if all(shot.look for shot in transcript.ply_shots) and not record.fixes:
+        return "it has no move that the clock was pressed for"
     if signs.misfit:
         return "the grid did not fit the board"
     if signs.odd_start:
@@ -88,6 +90,8 @@ def plies_vouched_for(record: Record, transcript: Transcript) -> int | None:
         count -= 1
     if count < len(shots):
         return count
+    if count > sure and shots[-1].look and not is_decided(reading) and _is_put_back(reading):
+        return count - 1
     paired = pair_presses(record, shots)
     count -= is_decided(reading)  # A mate needs no press.
     unpaired = [ply for ply in range(max(sure, count - 3), count) if ply not in paired]
@@ -99,6 +103,15 @@ def plies_vouched_for(record: Record, transcript: Transcript) -> int | None:
 def is_decided(reading: Reading) -> bool:
     """Whether the board surely shows a result."""
     return reading.result != "*" and reading.ending_confidence >= SURE_ENDING
+
+
+def _is_put_back(reading: Reading) -> bool:
+    """Whether the last move only brings a piece to where it began, or to where it just was."""
+    board = reading.board()
+    move = board.pop()
+    own = board.move_stack[-2:-1]
+    is_home = board.piece_at(move.from_square) == board.root().piece_at(move.to_square)
+    return is_home or own == [chess.Move(move.to_square, move.from_square)]
 
 
 def _was_pressed_in_a_pause(record: Record, shot: tuple[int, int]) -> bool:

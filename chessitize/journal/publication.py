@@ -33,7 +33,8 @@ class Publication:
                 kept = {
                     to: s for to, s in self.sent.items() if s.link and not to.startswith(IMPORT)
                 }
-                return Publication(self.queued, requests=self.requests + 1, sent=kept, vouched=True)
+                asked = Publication(self.queued, False, self.private, self.requests + 1, kept)
+                return replace(asked, vouched=True)
             case Private(player):
                 return replace(self, private=player)
             case Sent(destination):

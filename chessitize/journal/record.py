@@ -54,6 +54,8 @@ class Record:
     undone: tuple[tuple[Shot, int], ...] = ()
     """For each time that an arbiter went back: the last shot kept, and the last press undone."""
     publication: Publication = field(default_factory=Publication)
+    skipped_at: int = 0
+    """How many presses there had been when its upload was last skipped."""
     reading_version: int = 0
     """Rises with each event after which the pictures need a new final reading."""
     pgn_version: int = 0
@@ -176,6 +178,8 @@ class Record:
                 return self._changed_to(record._repair(event))._revised()
             case _ if isinstance(event, events.Publishing):
                 record = replace(record, publication=self.publication.apply(event))
+                if isinstance(event, events.Skip):
+                    record = replace(record, skipped_at=self.presses)
                 is_judged_again = isinstance(event, events.Skip | events.Send | events.Queued)
                 return record._revised() if is_judged_again else record
         return record

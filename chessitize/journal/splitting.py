@@ -10,6 +10,9 @@ from chessitize.journal.record import Record
 from chessitize.journal.store import GameStore
 from clock.control import TimeControl
 
+_TAKEN_BACK_WHOLE = 12
+"""After no more presses than this, starting again may be a takeback by the same players."""
+
 
 def second_game(
     game: str, record: Record, split: Split, control: TimeControl, freeze: bool
@@ -47,7 +50,19 @@ def second_game(
     known = record.publication
     if split.by_hand:  # What was to stay off lichess may have been this half.
         journal.append(events.Queued(skipped=known.skipped, private=known.private))
+    elif _was_meant_to_stay(record, split):
+        journal.append(events.Skip(True))
     return journal
+
+
+def _was_meant_to_stay(record: Record, split: Split) -> bool:
+    """Whether a wish to keep the first game off lichess may have been about the second."""
+    known, before = record.publication, record.pressed[: split.press - 1]
+    had_ended = record.end_clock and record.end_clock.presses < split.press
+    if not had_ended and split.result == "*" and len(before) <= _TAKEN_BACK_WHOLE:
+        return known.skipped or bool(known.private)
+    is_waiting = bool(before) and before[-1].paused
+    return known.skipped and record.skipped_at >= split.press - is_waiting
 
 
 def _without_names(tags: Mapping[str, str]) -> dict[str, str]:

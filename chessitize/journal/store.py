@@ -138,11 +138,26 @@ class StoredGame:
             if isinstance(change, events.Correction | events.Send) and not may_fix:
                 raise ChessitizeError(f"game {self.id} is in progress; `chessitize end` it first")
         try:
-            reduce(Record.apply, changes, record)
+            after = reduce(Record.apply, changes, record)
         except ValueError as error:
             remedy = f"`chessitize games {self.id}` shows it as it stands"
             raise ChessitizeError(f"in game {self.id} {error}; {remedy}") from None
+        if events.Undo() in changes and after.reading_version != record.reading_version:
+            self.require_pictures()
+        for split in record.repairs.splits[len(after.repairs.splits) :]:
+            with suppress(DamagedGame):
+                if StoredGame(self.folder.with_name(split.into)).record().repairs.splits:
+                    remedy = f"run `chessitize games undo {split.into}` first"
+                    raise ChessitizeError(f"game {split.into} has been split again; {remedy}")
         return record
+
+    def require_pictures(self) -> StoredGame:
+        if not self.has_pictures:
+            raise ChessitizeError(
+                f"game {self.id} has no pictures left to read; edit a copy of {self.pgn_path}, "
+                "and raise [storage] pictures_mb to keep pictures for longer"
+            )
+        return self
 
     def record(self) -> Record:
         try:

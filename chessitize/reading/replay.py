@@ -14,6 +14,7 @@ from chessitize.journal.shots import Shot, playing_order
 from chessitize.journal.transcript import Signs, Transcript
 from chessitize.reading.clock_reader import ClockReader, MakeReader
 from chessitize.reading.reader import GameReader
+from chessitize.reading.set_up import shows
 from chessitize.reading.stoppage import Stoppage
 from tracker.reading import Ply
 
@@ -34,7 +35,7 @@ class Replay:
         """The last press brought the next move."""
         self.unseen = 0
         """How many of the last presses had no clear picture."""
-        self._signs = Signs()
+        self._make_reader, self._signs = make_reader, Signs()
         self._stoppage: Stoppage | None = None
         self._pressed: tuple[Ply, ...] = ()
         self._fixes = self._clear = self._misfits = 0
@@ -63,8 +64,12 @@ class Replay:
             self.unseen += picture is None and not shot.look
             return self.reader.add(None, pressed=False)
         unexplained = None if picture is None else self.reader.unexplained()
-        if not had_board and self.reader.corners is not None:
-            is_odd = bool(self.reader.misplaced) or bool(shot.press and unexplained)
+        corners = self.reader.corners
+        if not had_board and corners is not None and picture is not None:
+            is_odd = bool(self.reader.misplaced)
+            if shot.press:  # The start was missed, so the moves found must account for all.
+                board = self.reader.reading().board()
+                is_odd = not shows(picture, board, corners, self._make_reader)
             self._signs = replace(self._signs, odd_start=is_odd)
         if shot.look and picture is not None:
             self._note_look(picture)

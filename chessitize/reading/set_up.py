@@ -1,6 +1,6 @@
 """Tells whether a picture shows the pieces set up again, with at most a few moves made."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,7 +16,8 @@ from chessitize.reading.reader import GameReader
 from clock.keys import Side
 
 MOST_PLIES = 5
-_MISREAD = 1
+_UNMOVED = chess.SquareSet(chess.BB_BACKRANKS & ~chess.BB_FILE_B & ~chess.BB_FILE_G)
+"""No first move touches these, so a fault there is a misreading or an odds game."""
 
 
 @dataclass(frozen=True)
@@ -60,12 +61,25 @@ def _read(
     for _ in range(plies):
         reader.add(None)
     reader.add(picture)
-    reading, differences = reader.reading(), reader.differences()
-    if reader.corners is None or differences is None or len(differences) > _MISREAD:
+    reading = reader.reading()
+    if reader.corners is None or reader.differences() is None or len(reading.plies) > plies:
         return None
-    if not reading.complete or len(reading.plies) > plies:
+    if not shows(picture, reading.board(), reader.corners, make_reader, _UNMOVED):
         return None
     return SetUp([ply.move for ply in reading.plies], side_of_white(reader.corners), fen, corners)
+
+
+def shows(
+    picture: np.ndarray,
+    board: chess.Board,
+    corners: np.ndarray,
+    make_reader: MakeReader,
+    excused: Container[chess.Square] = (),
+) -> bool:
+    """By a new reader, since one that has seen the picture excuses what it could not explain."""
+    reader = make_reader(chess.Board(board.fen()), corners.tolist())
+    reader.add(picture)
+    return reader.corners is not None and all(each in excused for each in reader.misplaced)
 
 
 def _starts(record: Record) -> Iterator[tuple[str | None, list[list[float]] | None]]:

@@ -17,7 +17,6 @@ from chessitize.errors import ChessitizeError, UsageError
 from chessitize.journal.events import Amend, Change, Fix, Position, Reread, Send, Skip, Undo
 from chessitize.journal.splitting import undone_parts
 from chessitize.journal.store import StoredGame
-from chessitize.repairing import require_pictures
 from upload import pgntext
 from upload.errors import DamagedFile
 from upload.outbox import Entry
@@ -36,7 +35,7 @@ def edit(args: argparse.Namespace) -> None:
     game.check([Reread()])
     changes: list[Change] = []
     if args.move:
-        changes.append(_parse_fix(" ".join(args.move), pgn_of(require_pictures(game))))
+        changes.append(_parse_fix(" ".join(args.move), pgn_of(game.require_pictures())))
     elif args.remove_move:
         changes.append(_parse_removal(" ".join(args.remove_move), game))
     elif args.plies is not None:
@@ -45,7 +44,7 @@ def edit(args: argparse.Namespace) -> None:
         from chessitize.arguments import parse_fen  # Slow to load.
 
         changes.append(Position(parse_fen(args.fen).fen()))
-        require_pictures(game)
+        game.require_pictures()
     _correct(game, *changes, *[Amend(tags, args.result)] * bool(tags or args.result))
 
 
@@ -70,7 +69,7 @@ def undo(args: argparse.Namespace) -> None:
 
 
 def reread(args: argparse.Namespace) -> None:
-    _correct(require_pictures(find(args.id)), Reread())
+    _correct(find(args.id).require_pictures(), Reread())
 
 
 def send(args: argparse.Namespace) -> None:

@@ -16,6 +16,7 @@ from chessitize.daemon.worker.move_list import MoveList
 from chessitize.journal import flags
 from chessitize.journal.album import Album
 from chessitize.journal.events import Result, Split
+from chessitize.journal.gate import is_decided
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import StoredGame
@@ -28,7 +29,7 @@ from chessitize.reading.set_up import MOST_PLIES, find_set_up
 from tracker.reading import SURE_ENDING, Ending, Reading
 
 MAX_FAULTS = 3
-FALSE_START = 2
+FALSE_START = 4
 """Up to so many plies, setting the pieces up again is a takeback."""
 
 
@@ -64,6 +65,7 @@ class GameReading:
         self._earlier: deque[Replay] = deque(maxlen=MOST_PLIES + 1)
         """The replay before each of the presses since the last move."""
         self._checked, self._set_up = record.presses_in_game if record.end else 0, False
+        self._pass_over_splits()
         self._readers, self._send = readers, send
         self._faults = 0
         self._differences: tuple[int, ...] = ()
@@ -138,12 +140,17 @@ class GameReading:
         so_far = before.reader.reading() if before else (self.final or self._latest).reading
         moves = [ply.move for ply in so_far.plies]
         unseen = before.unseen if before else min(press - record.presses_in_game - 1, MOST_PLIES)
-        length = min(len(moves) if so_far.complete else press, press - 1 - unseen)
-        if before and length <= FALSE_START and record.clock.after(press - unseen).flag is None:
+        seen = press - 1 - unseen
+        length = min(seen, len(moves) if so_far.complete else max(len(moves), seen - FALSE_START))
+        is_over = is_decided(so_far) or record.clock.after(press - unseen).flag is not None
+        if before and length <= FALSE_START and not is_over:
             return
         if before and moves and before.reader.differences(picture) == ():
             return
-        plies = 1 + unseen + (not before or so_far.ending is Ending.SET_UP)
+        is_due = not before or is_over or so_far.ending is Ending.SET_UP
+        if before and is_due:  # A press since the last move may have been the next game's too.
+            unseen = max(unseen, len(self._earlier) - 1)
+        plies = 1 + unseen + is_due
         found = find_set_up(record, picture, plies, self._readers.make_reader)
         self._set_up = bool(found and before and pressed.paused and not found.moves)
         if not found or self._set_up or (moves and found.moves[: len(moves)] == moves):
@@ -195,6 +202,8 @@ class GameReading:
         before, self.record = self.record, record
         if record.sequel:
             self.next_game = None
+        if record.repairs.splits != before.repairs.splits:
+            self._pass_over_splits()
         is_redone = record.end and record.reading_version != before.reading_version
         read_too_far = is_redone and self.replay and self._read_to() > record.presses_in_game
         is_unfixed = record.fixes[: len(before.fixes)] != before.fixes
@@ -207,6 +216,11 @@ class GameReading:
             except Exception as error:
                 self.replay = None
                 self._fault("a correction", error)
+
+    def _pass_over_splits(self) -> None:
+        """The game that these presses hold has been split off already."""
+        if self.record.splits:
+            self._checked = self.record.presses
 
     def _begin(self) -> None:
         self._earlier.clear()

@@ -152,7 +152,7 @@ def remove_move(context: Context, game_id: str) -> None:
 
 @route("POST", "/api/games/<game_id>/position")
 def give_position(context: Context, game_id: str) -> None:
-    repairing.require_pictures(_at_rest(context, game_id))
+    _at_rest(context, game_id).require_pictures()
     _change(context, game_id, Position(arguments.parse_fen(field("fen", str)).fen()))
 
 

@@ -1,5 +1,7 @@
 """Repairs by command and on the page, of games that the real reader reads again."""
 
+import shutil
+
 import chess
 import pytest
 
@@ -132,3 +134,9 @@ def test_the_page_repairs_through_the_daemon_while_another_game_is_played(state,
         phone = Visitor(daemon.page.port)
         repair("undo")
         assert store.ids() == [two_in_one.id, playing]
+
+
+def test_a_split_is_not_undone_once_the_second_game_has_the_only_pictures(state, two_in_one):
+    games("split", "1")
+    shutil.rmtree(two_in_one.pictures)
+    assert (games("undo", "1"), len(GameStore(state).ids())) == (1, 2)

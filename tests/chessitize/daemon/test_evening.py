@@ -339,3 +339,94 @@ def test_only_the_players_can_say_whether_moves_with_no_press_were_played(rig, a
     assert (sans(rig.pgn), rig.entry.state) == (OPENING[:4], "held")
     rig.choose(answer)
     assert stored(rig) == [(OPENING[:plies], "1-0", "")]
+
+
+@pytest.mark.parametrize("wish", [events.Skip(True), events.Private("Ann")])
+def test_a_game_that_is_taken_back_whole_stays_off_lichess(rig, wish):
+    rig.start()
+    rig.change(wish)
+    handshake(rig)
+    shuffle(rig, 0)
+    rig.play(OTHER)
+    rig.end("1-0")
+    assert (sans(rig.pgn), rig.entry.state) == (OTHER, "skipped")
+
+
+def test_a_skip_made_once_the_pieces_are_set_up_covers_the_next_game(rig):
+    rig.start()
+    rig.play([*OPENING, "Bb3", "d6"])
+    rig.tap(Key.SELECT)
+    shuffle(rig, 0)
+    rig.tap(Key.RIGHT)
+    rig.choose("Upload: yes")
+    rig.play(OTHER)
+    assert (rig.moves, rig.game.record().publication.skipped) == (OTHER, True)
+
+
+def test_sending_never_lifts_privacy(rig):
+    rig.start()
+    rig.change(events.Private("Ann"))
+    resignation(rig)
+    rig.change(events.Send())
+    assert rig.entry.state == "private"
+
+
+@pytest.mark.parametrize(("move", "upload"), [("Ng8", "held"), ("Be7", "waiting")])
+def test_a_piece_that_is_put_back_is_not_published_as_a_last_move(rig, move, upload):
+    rig.start()
+    rig.play(OPENING[:9])
+    rig.move(move)
+    rig.wait(3)
+    rig.end("1-0")
+    assert rig.entry.state == upload
+
+
+def test_a_pawn_pushed_by_a_passer_by_is_no_game(rig):
+    rig.start("10s")
+    shuffle(rig, 1)
+    rig.wait(100, step=10)
+    assert "no move that the clock was pressed for" in rig.entry.note
+
+
+def test_the_next_game_has_its_own_date(rig, monkeypatch):
+    rig.start()
+    mate(rig)
+    monkeypatch.setattr(rig.calendar, "date_of", lambda at: "2031.01.02")
+    rig.show(chess.Board())
+    rig.tap(Key.RIGHT)
+    assert (rig.state.record.presses, rig.state.record.tags["Date"]) == (0, "2031.01.02")
+
+
+def test_select_pauses_though_an_offer_was_left_showing(rig):
+    rig.start()
+    first = handshake(rig)
+    rig.show(chess.Board())
+    rig.tap(Key.RIGHT, Key.PLUS)
+    rig.wait(6)
+    rig.tap(Key.SELECT)
+    assert (rig.state.phase, stored(rig)) == ("paused", [first])
+
+
+def test_after_a_restart_a_split_record_makes_no_further_game(rig):
+    rig.start()
+    rig.play(OPENING[:2])
+    rig.show(chess.Board())
+    rig.tap(Key.RIGHT)
+    rig.play(OTHER)
+    rig.end("0-1")
+    rig.change(events.Split(3))
+    again = Rig(rig.folder)
+    assert [moves for moves, *_ in stored(again)] == [OPENING[:2], OTHER]
+    assert len(again.store.ids()) == 2
+
+
+def test_the_buttons_start_a_game_after_the_last_was_deleted(rig):
+    rig.start()
+    mate(rig)
+    rig.show(chess.Board())
+    rig.tap(Key.RIGHT)
+    rig.end("*")
+    rig.game.delete()
+    again = Rig(rig.folder)
+    again.tap(Key.RIGHT)
+    assert again.state.phase == "running"
