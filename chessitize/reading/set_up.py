@@ -16,7 +16,7 @@ from chessitize.reading.reader import GameReader
 from clock.keys import Side
 
 MOST_PLIES = 5
-_UNMOVED = chess.SquareSet(chess.BB_BACKRANKS & ~chess.BB_FILE_B & ~chess.BB_FILE_G)
+_UNMOVED = frozenset(chess.SquareSet(chess.BB_BACKRANKS & ~chess.BB_FILE_B & ~chess.BB_FILE_G))
 """No first move touches these, so a fault there is a misreading or an odds game."""
 
 
