@@ -29,6 +29,7 @@ HOLD_MS = 1500
 RESTLESS_SCOUT_MS = 4000  # In a busy room the view is never still.
 HAND_WAIT_SECONDS = 0.8
 MAX_WAITING_LOOKS = 8
+LATE_MS = 3000
 LOST_CAMERA_MS = 10_000
 
 
@@ -158,12 +159,19 @@ class Photographer:
             if origin and not press:
                 break
             # The board has moved on since any press but the last, and since the end.
-            is_past = press < record.presses + (record.start.moved and not press) or bool(
-                record.end
+            is_last = (
+                press == record.presses + (record.start.moved and not press) and not record.end
             )
             at = record.pressed[press - 1].at if press else record.start.at - 1
-            if Shot(press) not in taken and not self._shoot(press, at, posted_ns * is_past):
-                break
+            is_late = bool(press) and (record.clock.paused or self._now() - at > LATE_MS)
+            before_ns = 0 if is_last and not is_late else posted_ns
+            if Shot(press) in taken or self._shoot(press, at, before_ns):
+                continue
+            if is_last and is_late and Shot(press, 1) not in taken and self._last_frame is not None:
+                # It may show the move, but whatever else it shows was not there at the press.
+                reader.save(self._album, Shot(press, 1), self._last_frame)
+                taken.add(Shot(press, 1))
+            break
         if (
             ready is not None
             and not (record.presses or origin)

@@ -430,3 +430,15 @@ def test_the_buttons_start_a_game_after_the_last_was_deleted(rig):
     again = Rig(rig.folder)
     again.tap(Key.RIGHT)
     assert again.state.phase == "running"
+
+
+@pytest.mark.parametrize("power_cut", [False, True])
+def test_a_picture_that_is_taken_late_does_not_start_the_next_game(rig, power_cut):
+    rig.start()
+    rig.play(OPENING[:6])
+    rig.worker_runs = False
+    rig.play(OPENING[6:7])
+    shuffle(rig, 0, 0)
+    rig = Rig(rig.folder) if power_cut else rig
+    rig.new_worker()
+    assert (len(rig.store.ids()), rig.state.record.presses_in_game) == (1, 7)
