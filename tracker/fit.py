@@ -31,10 +31,11 @@ class Sight:
     first_look: np.ndarray
 
     @classmethod
-    def of(cls, evidence: Evidence, before: "Sight | None") -> "Sight":
+    def of(cls, evidence: Evidence, before: "Sight | None", *, is_start: bool = True) -> "Sight":
+        """A first sight is not of the start position if that picture was missed."""
         if before is None:
             # The start position is known, so whatever is misread in it is old news at once.
-            return cls(evidence, np.full(64, 3), evidence.content)
+            return cls(evidence, np.full(64, 3 if is_start else 0), evidence.content)
         visible = evidence.hidden < 0.5
         moved = abs(evidence.content - before.first_look).max(axis=1) > 0.35
         fresh = visible & (moved | (evidence.change > 2))

@@ -63,7 +63,8 @@ class Tracker:
         self, evidence: Evidence | None, *, mover: chess.Color | None = None, pressed: bool = True
     ) -> None:
         """None stands for a picture that is missing or shows no board."""
-        sight = Sight.of(evidence, self._latest_sight) if evidence else None
+        is_start = not (self._observations and pressed)
+        sight = Sight.of(evidence, self._latest_sight, is_start=is_start) if evidence else None
         self._latest_sight = sight or self._latest_sight
         self._observations.append(Observation(sight, costs.Occasion(pressed, mover)))
         if self._picture == 0 and sight:

@@ -41,12 +41,19 @@ def find_set_up(
     record: Record, picture: np.ndarray, plies: int, make_reader: MakeReader = GameReader
 ) -> SetUp | None:
     """The board is found afresh, since it may have been moved or turned for the next game."""
+    most = min(plies, MOST_PLIES)
     for fen, corners in _starts(record):
         read = partial(_read, picture, fen, corners, make_reader)
-        if found := read(min(plies, MOST_PLIES)):
-            # Not every press that was missed need have been for a move.
-            shorter = (read(fewer) for fewer in range(1, len(found.moves) - 1))
-            return next(filter(None, shorter), found)
+        if (longest := read(most)).corners is None:
+            continue
+        for count in range(1, most + 1):  # Not every press need have been for a move.
+            reader = longest if count == most else read(count)
+            reading, found = reader.reading(), reader.corners
+            if found is None or reader.differences() is None or len(reading.plies) > count:
+                continue
+            if shows(picture, reading.board(), found, make_reader, _UNMOVED):
+                moves = [ply.move for ply in reading.plies]
+                return SetUp(moves, side_of_white(found), fen, corners)
     return None
 
 
@@ -56,17 +63,13 @@ def _read(
     corners: list[list[float]] | None,
     make_reader: MakeReader,
     plies: int,
-) -> SetUp | None:
+) -> GameReader:
+    """A reader that has missed every picture before this one, which is of that many plies."""
     reader = make_reader(chess.Board(fen or chess.STARTING_FEN), corners)
     for _ in range(plies):
         reader.add(None)
     reader.add(picture)
-    reading = reader.reading()
-    if reader.corners is None or reader.differences() is None or len(reading.plies) > plies:
-        return None
-    if not shows(picture, reading.board(), reader.corners, make_reader, _UNMOVED):
-        return None
-    return SetUp([ply.move for ply in reading.plies], side_of_white(reader.corners), fen, corners)
+    return reader
 
 
 def shows(

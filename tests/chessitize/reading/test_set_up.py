@@ -3,7 +3,7 @@ import pytest
 from chessitize.journal.events import Start
 from chessitize.journal.record import Record
 from chessitize.mock.simulator.scene import Scene
-from chessitize.reading.set_up import find_set_up
+from chessitize.reading.set_up import MOST_PLIES, find_set_up
 from tests.chessitize.toy import after
 
 RECORD = Record.replay([Start(at=0, time="5+3")])
@@ -15,3 +15,10 @@ def test_only_the_start_and_its_first_move_are_a_set_up(plies):
     board = after(MOVES[:plies])
     found = find_set_up(RECORD, Scene.demo().render(board), 1)
     assert (found and found.moves) == (board.move_stack if plies <= 1 else None)
+
+
+@pytest.mark.parametrize("plies", range(4))
+def test_presses_with_no_move_do_not_hide_a_set_up(plies):
+    board = after(MOVES[:plies])
+    found = find_set_up(RECORD, Scene.demo().render(board), MOST_PLIES)
+    assert found.moves == board.move_stack
