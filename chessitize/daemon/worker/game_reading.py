@@ -232,6 +232,7 @@ class GameReading:
 
     def conclude(self) -> None:
         """The final reading, once every picture has been read."""
+        self._checked = max(self._checked, self.record.presses_in_game)
         try:
             if self.replay and self._faults < MAX_FAULTS:
                 self.final = self.replay.transcript(self.record, final=True)

@@ -442,3 +442,18 @@ def test_a_picture_that_is_taken_late_does_not_start_the_next_game(rig, power_cu
     rig = Rig(rig.folder) if power_cut else rig
     rig.new_worker()
     assert (len(rig.store.ids()), rig.state.record.presses_in_game) == (1, 7)
+
+
+def test_the_next_game_starts_after_one_that_the_reader_gave_up_on(rig, capsys):
+    rig.start()
+    for ply, move in enumerate(OPENING[:6]):
+        rig.board.push_san(move)
+        rig.show(rig.board, "fault")
+        rig.press(ply % 2 == 0)
+    rig.end("1-0")
+    rig.show(chess.Board())
+    rig.tap(Key.RIGHT)
+    rig.play(OTHER)
+    rig.end("0-1")
+    assert stored(rig)[1:] == [(OTHER, "0-1", "")]
+    assert "ValueError" not in capsys.readouterr().err
