@@ -5,6 +5,7 @@ python -m benchmarks.press_cost
 The tracker is left out: the reader hands over readings that were made beforehand.
 """
 
+import copy
 import random
 import socket
 import statistics
@@ -18,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import chess
+import numpy as np
 
 from chessitize.config import Config
 from chessitize.daemon import messages
@@ -48,14 +50,36 @@ def quiet_game(plies: int) -> tuple[Ply, ...]:
 
 
 class _Reader:
+    trouble, misplaced = None, ()
+
     def __init__(self, plies: tuple[Ply, ...]) -> None:
         self._plies, self._pictures = plies, 0
+
+    @property
+    def corners(self) -> np.ndarray | None:
+        return np.zeros((4, 2)) if self._pictures else None
 
     def add(self, *_: object, **__: object) -> None:
         self._pictures += 1
 
     def reading(self) -> Reading:
-        return Reading(plies=self._plies[: self._pictures - 1])
+        return Reading(plies=self._plies[: max(0, self._pictures - 1)])
+
+    def fork(self) -> "_Reader":
+        return copy.copy(self)
+
+    def differences(self) -> tuple[chess.Square, ...]:
+        return ()
+
+    def surroundings(self) -> None:
+        return None
+
+
+class _Album(Album):
+    """Every press has a picture, which costs nothing to load."""
+
+    def get(self, shot: Shot) -> np.ndarray:
+        return np.zeros((1, 1, 3), np.uint8)
 
 
 def _drop(message: object) -> None:
@@ -79,7 +103,7 @@ def measure(folder: Path) -> dict[str, list[float]]:
     assert core.state.game and core.state.record
     game, record = store.game(core.state.game), core.state.record
     make_reader: Any = lambda *_: reader  # noqa: E731
-    job = GameReading(game, record, Album(game.pictures), [Shot(0)], Readers(make_reader), _drop)
+    job = GameReading(game, record, _Album(game.pictures), [Shot(0)], Readers(make_reader), _drop)
     job.read_next()
     worker, daemon = map(messages.Channel, socket.socketpair())
     for press in range(1, LATE + SPAN):
