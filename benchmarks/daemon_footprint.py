@@ -18,6 +18,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import chess
+
 from benchmarks.demo_pictures import render_demo_game
 from chessitize.daemon.client import NoDaemon, request
 from chessitize.mock.lichess.server import StandIn
@@ -71,7 +73,8 @@ def play(presses: int, pids: list[int]) -> dict[str, float]:
     per_press, spent = (cpu_seconds(pids) - spent) / presses, cpu_seconds(pids)
     time.sleep(THINKING_SECONDS)
     thinking = (cpu_seconds(pids) - spent) / THINKING_SECONDS
-    request("end", result="1/2-1/2")
+    on_board = chess.Board(request("status")["fen"]).result()
+    request("end", result="1/2-1/2" if on_board == "*" else on_board)
     wait_until(lambda status: not status["uploads_pending"])
     print(
         f"`press` {statistics.median(pressing):.0f} ms, `status` {statistics.median(asking):.0f} ms"
@@ -130,7 +133,7 @@ def main() -> int:
     missed = {name for each in figures for name, value in each.items() if value >= LIMITS[name]}
     for name in missed:
         print(f"Missed the limit of {LIMITS[name]} {name}")
-    return int(bool(missed))
+    return int(bool(missed) or len(lichess.imports) != args.games)
 
 
 if __name__ == "__main__":
