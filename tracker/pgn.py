@@ -7,6 +7,7 @@ from types import MappingProxyType
 import chess
 import chess.pgn
 
+from tracker.fen import board_at
 from tracker.reading import Ply, Reading, Sequel
 
 _NOTHING: Mapping = MappingProxyType({})
@@ -21,7 +22,7 @@ def write_pgn(
 ) -> str:
     """`clocks` (the mover's seconds left) and `notes` (comments) are by index into the plies."""
     game = chess.pgn.Game()
-    game.setup(reading.fen)
+    game.setup(board_at(reading.fen))
     game.headers["Result"] = reading.result
     for name, value in tags.items():
         game.headers[name] = _one_line(value)
@@ -56,5 +57,5 @@ def _doubt(ply: Ply, board: chess.Board) -> str:
 
 
 def _sequel(sequel: Sequel) -> str:
-    moves = chess.Board(sequel.fen).variation_san([ply.move for ply in sequel.plies])
+    moves = board_at(sequel.fen).variation_san([ply.move for ply in sequel.plies])
     return f"Play went on from {sequel.fen} with {moves}"

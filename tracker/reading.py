@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import chess
 
+from tracker.fen import board_at
+
 DOUBTFUL_BELOW = 0.98
 SURE_ENDING = 0.9
 """The confidence from which an ending that the pictures show may finish a game."""
@@ -66,7 +68,7 @@ class Reading:
 
     def board(self) -> chess.Board:
         """A new board with the legal game played on it."""
-        board = chess.Board(self.fen)
+        board = board_at(self.fen)
         for ply in self.plies:
             board.push(ply.move)
         return board

@@ -12,6 +12,7 @@ from tracker.audit import contradicted_pictures, differing_squares
 from tracker.best_game import BestGame
 from tracker.corrections import Shown, forced_plies
 from tracker.evidence import Evidence
+from tracker.fen import position_of
 from tracker.fit import Fit, Sight, score
 from tracker.irregularities import clearing, is_gone_back_to, start_squares
 from tracker.lattice import Node, Step, prune
@@ -48,7 +49,7 @@ class Tracker:
         self.prior = prior or Prior()
         self.long_takebacks = False
         """Whether more than four plies may be taken back."""
-        start = chess.Board(board.fen()) if board else chess.Board()
+        start = position_of(board) if board else chess.Board()
         self._observations: list[Observation] = []
         self._latest_sight: Sight | None = None
         self._layers: dict[int, list[Node]] = {0: [Node(Line(start))]}

@@ -5,6 +5,7 @@ import math
 
 import chess
 
+from tracker.fen import board_at
 from tracker.reading import SURE_ENDING, Ending, Ply, Reading
 
 CLEARED = (Ending.SWEPT, Ending.SET_UP)
@@ -32,12 +33,12 @@ def is_over(reading: Reading) -> bool:
 
 
 def last_mover(reading: Reading) -> chess.Color:
-    return chess.Board(reading.fen).turn == (len(reading.plies) % 2 == 1)
+    return board_at(reading.fen).turn == (len(reading.plies) % 2 == 1)
 
 
 def stood_before(reading: Reading, game: Reading) -> bool:
     """Whether the pieces stand as they did at some time in the game, whoever was to move."""
-    now, board = reading.board(), chess.Board(game.fen)
+    now, board = reading.board(), board_at(game.fen)
     for ply in game.plies:
         if board.occupied == now.occupied and board.board_fen() == now.board_fen():
             return True
