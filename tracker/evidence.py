@@ -1,7 +1,9 @@
 """What one picture says about the squares."""
 
 import dataclasses
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
 
 import chess
 import numpy as np
@@ -20,6 +22,22 @@ def contents_of(board: chess.BaseBoard) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
+class Likeness:
+    """What one piece looks like."""
+
+    kinds: np.ndarray
+    """The log probabilities of pawn to king, for a set that was never seen before."""
+    features: np.ndarray
+    """Of length 1. Two pieces of one kind and set have much the same."""
+
+
+class Portrait(Protocol):
+    @property
+    def likeness(self) -> Likeness:
+        """Slow the first time."""
+
+
+@dataclass(frozen=True, eq=False)
 class Evidence:
     """Each array has a row for each square, from a1 to h8."""
 
@@ -33,6 +51,8 @@ class Evidence:
     """The probabilities of pawn to king, given a piece."""
     since: int = 1
     """How many pictures back `change` looks; 0 if there was nothing to compare with."""
+    portraits: Mapping[chess.Square, Portrait] = field(default_factory=dict)
+    """Of some of the pieces."""
 
     def reordered(self, squares: np.ndarray) -> "Evidence":
         """With row `squares[n]` as square n's: for a board that stands another way round."""
@@ -42,4 +62,9 @@ class Evidence:
             change=self.change[squares],
             hidden=self.hidden[squares],
             kind=self.kind[squares],
+            portraits={
+                new: self.portraits[old]
+                for new, old in enumerate(squares.tolist())
+                if old in self.portraits
+            },
         )

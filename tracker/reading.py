@@ -61,6 +61,10 @@ class Reading:
     """The result that `ending` implies."""
     unpressed: tuple[Ply, ...] = ()
     """Moves that follow `plies` on the board but were never pressed, so may be analysis."""
+    start_confidence: float = 1.0
+    """The probability that `fen` is right. The first ply is no surer than this."""
+    unsure_squares: tuple[chess.Square, ...] = ()
+    """Those on which `fen` may have the wrong piece."""
 
     @property
     def complete(self) -> bool:

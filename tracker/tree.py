@@ -4,6 +4,7 @@ import copy
 import itertools
 import statistics
 from dataclasses import dataclass
+from typing import Self
 
 import chess
 
@@ -76,7 +77,7 @@ class Tracker:
             if self._is_struggling(2) and self._picture >= self._widened_at + 3:
                 self._widen()
 
-    def fork(self) -> "Tracker":
+    def fork(self) -> Self:
         """A tracker that goes on from here by itself. What they share is never changed."""
         fork = copy.copy(self)
         fork._observations, fork._layers = list(self._observations), dict(self._layers)
@@ -87,6 +88,11 @@ class Tracker:
     def board(self) -> chess.Board:
         """The likeliest position now."""
         return self._leader.line.board.copy()
+
+    @property
+    def leader(self) -> Node:
+        """The likeliest hypothesis. Its score can be compared with that from another start."""
+        return self._leader
 
     def reading(self) -> Reading:
         """The best game so far."""

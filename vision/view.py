@@ -98,7 +98,7 @@ class Sampler:
         self._region = np.s_[top:bottom, left:right]
         self._maps = [self._map(mesh) for mesh in meshes - np.array([left, top], np.float32)]
 
-    def pixels(self, points: np.ndarray, height: float) -> np.ndarray:
+    def pixels(self, points: np.ndarray, height: float | np.ndarray) -> np.ndarray:
         """Where the picture shows what is `height` above these board points."""
         foot, above = self.camera[:2], self.camera[2]
         return self.grid.project(foot + (points - foot) * above / (above - height))

@@ -10,6 +10,7 @@ from tracker.evidence import Evidence
 from vision.following import Frame, follow
 from vision.grid import Grid
 from vision.locating import outside
+from vision.portraits import take_portraits
 from vision.pyramid import Pyramid
 from vision.squares import read_squares
 from vision.view import Sampler, normalised
@@ -38,13 +39,20 @@ def _hidden(evidence: Evidence) -> float:
     return float(evidence.hidden[evidence.hidden > 0.3].sum())
 
 
+def _portrayed(evidence: Evidence, picture: Pyramid, sampler: Sampler, number: int) -> Evidence:
+    portraits = take_portraits(picture, sampler, evidence, number)
+    return dataclasses.replace(evidence, portraits=portraits)
+
+
 class Watcher:
     """Turns each picture into evidence, measuring change from the last one with no arm in it."""
 
     def __init__(self, picture: np.ndarray | Pyramid, sampler: Sampler) -> None:
-        self._first = Frame.of(Pyramid.of(picture), sampler)
+        picture = Pyramid.of(picture)
+        self._first = Frame.of(picture, sampler)
         planes = normalised(self._first.view)
-        self.first_evidence = read_squares(planes, None, sampler.side, 0)
+        evidence = read_squares(planes, None, sampler.side, 0)
+        self.first_evidence = _portrayed(evidence, picture, sampler, 0)
         self._reference = _Reference(self._first, planes, _hidden(self.first_evidence), 0)
         self._latest = self._reference
         self._count = 1
@@ -74,9 +82,12 @@ class Watcher:
         Nothing is learnt of the `covered` squares, nor later of how they have changed since.
         With `skip_blocked`, a picture that is mostly hidden counts as showing no board.
         """
+        picture = None if picture is None else Pyramid.of(picture)
         seen = None if picture is None else self._read(picture, self._reference, search=True)
         self._count += 1
-        if seen is None or (skip_blocked and (seen[0].hidden > 0.5).sum() > _BLOCKED):
+        if picture is None or seen is None:
+            return None
+        if skip_blocked and (seen[0].hidden > 0.5).sum() > _BLOCKED:
             return None
         evidence, self._latest = seen
         if covered is not None:
@@ -86,7 +97,7 @@ class Watcher:
         overdue = self._latest.number - old.number >= _LONGEST_LOOK_BACK
         if self._latest.hidden < old.hidden + _ARM or overdue:
             self._reference = self._latest
-        return evidence
+        return _portrayed(evidence, picture, self.sampler, self._latest.number)
 
     def peek(self, picture: np.ndarray | Pyramid, *, search: bool = True) -> Evidence | None:
         """Evidence with change measured from the latest picture seen. Nothing is remembered."""

@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 from chessitize.errors import BoardError
 from chessitize.reading.prior.parts import build_prior
 from tracker.evidence import Evidence
+from tracker.piece_tracker import PieceTracker
 from tracker.reading import Reading
-from tracker.tree import Tracker
+from tracker.starts.unstated import Start, Unstated
 from vision import locating
 from vision.grid import Grid
 from vision.pyramid import Pyramid
@@ -60,8 +61,9 @@ def find_position(
 class GameReader:
     """Reads one game from BGR pictures, which are numbered from 0, the start position."""
 
-    def __init__(self, board: chess.Board | None = None, corners: ArrayLike | None = None) -> None:
-        self.board = board or chess.Board()
+    def __init__(self, board: Start | None = None, corners: ArrayLike | None = None) -> None:
+        self.start = board or Unstated.LINED_UP
+        """What was said of the start position."""
         self.corners: np.ndarray | None = None
         """In the first picture in which the board was found."""
         self.misplaced: tuple[chess.Square, ...] = ()
@@ -72,12 +74,17 @@ class GameReader:
         """Why the latest picture showed no board."""
         self.evidence: Evidence | None = None
         """From the latest picture."""
-        self.tracker = Tracker(self.board, build_prior())
+        self.tracker = PieceTracker(self.start, build_prior())
         self._given = None if corners is None else Grid.from_corners(corners)
         self._watcher: Watcher | None = None
         self._unseen_presses = 0
         self._extent: np.ndarray | None = None
         self._measured: Sampler | None = None
+
+    @property
+    def board(self) -> chess.Board:
+        """The likeliest start position."""
+        return self.tracker.start
 
     @property
     def grid(self) -> Grid | None:

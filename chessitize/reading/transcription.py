@@ -12,6 +12,7 @@ from chessitize.errors import BoardError, ChessitizeError, UsageError
 from chessitize.reading.game import Game, game_of
 from chessitize.reading.reader import GameReader
 from chessitize.reading.sources import Known, Onlooker, Progress, Source, find_sources
+from tracker.tree import Tracker
 from vision.locating import describe_misplaced
 from vision.pictures import PictureError, load_picture, reduction_for
 from vision.pyramid import Pyramid
@@ -84,7 +85,8 @@ def _read_pictures(
 def _games_of(reader: GameReader, known: Known, corners: Corners) -> list[Game]:
     """The reader's game, and any that were played after it."""
     games = [game_of(known.finish(reader), corners, known.result)]
-    tracker, first = reader.tracker, 0
+    tracker: Tracker = reader.tracker
+    first = 0
     while rematch := tracker.rematch():
         first, tracker = first + rematch[0], rematch[1]
         if (reading := tracker.finish()).plies:
