@@ -14,6 +14,7 @@ from chessitize.errors import BoardError, ChessitizeError, UsageError
 from chessitize.reading.game import Game
 from chessitize.reading.prior import network
 from chessitize.reading.reader import find_position
+from chessitize.reading.sources import parse_start
 from chessitize.reading.transcription import read_games
 from tracker.ranking import rank
 from vision.grid import Grid
@@ -27,20 +28,21 @@ def transcribe(
     paths: PathLike | Iterable[PathLike],
     *,
     corners: Iterable | None = None,
-    board: chess.Board | None = None,
+    board: chess.Board | str | None = None,
     result: str | None = None,
 ) -> Game:
     """Read a game from a folder of pictures, from the pictures in order, or from a video.
 
     `corners` are x, y of the playing area's outer corners at a1, h1, h8 and a8 in the first
-    picture; without them the board is found. `board` is the start position. A known `result`
+    picture; without them the board is found. `board` is the start position, or "scan" to read
+    it from the pictures; without it each army stands on its own two ranks. A known `result`
     counts as evidence. If the pictures hold several games, this is the first.
     """
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
     return read_games(
         map(Path, given),
         None if corners is None else checked_corners(corners),
-        None if board is None else checked_board(board),
+        checked_board(board) if isinstance(board, chess.Board) else parse_start(board),
         None if result is None else parse_result(result),
     )[0]
 

@@ -8,20 +8,18 @@ import chess
 import numpy as np
 
 from tracker.evidence import TURNS, Evidence, contents_of
+from vision.expecting import Expected, Position, borne_out, homeliness
 from vision.finder import find_grids, refine
 from vision.grid import CENTRES, Grid
 from vision.squares import read_squares
-from vision.view import Sampler, camera_position, facing, normalised
+from vision.view import CELL, MARGIN, Sampler, camera_position, facing, normalised, squares_in_view
 
 Trouble = Literal["no board", "out of view", "wrong position"]
 
 _SQUARES = np.arange(64)
+_DARK = (_SQUARES // 8 + _SQUARES) % 2 == 0
 _RANK_COST = 6.0
 """How much better the pieces must fit each next of the finder's placements, in log likelihood."""
-_SURELY_NOT = 0.03
-_MOST_MISPLACED = 4
-_MOST_MISREAD = 10
-_MOST_PLIES = 8
 _MOST_NAMED = 6
 
 
@@ -39,51 +37,66 @@ class Location:
 
 
 def locate(
-    picture: np.ndarray, board: chess.BaseBoard, given: Grid | None = None, plies: int = 0
+    picture: np.ndarray,
+    start: chess.BaseBoard | Expected,
+    given: Grid | None = None,
+    plies: int = 0,
 ) -> Location:
-    """The board, at most `plies` on from this position, at `given` if that is known.
+    """The board, at most `plies` on from this start, at `given` if that is known.
 
     Raises NotFound.
     """
-    expected = contents_of(board)
+    expected = Position(start) if isinstance(start, chess.BaseBoard) else start
     options = []
     for rank, grid in enumerate([refine(picture, given)] if given else find_grids(picture)):
         seen = _look(picture, grid)
-        for quarters, order in enumerate(TURNS[:1] if given else TURNS):
-            fit = np.log(borne_out(seen, order, expected) + 0.02).sum() - _RANK_COST * rank
-            agreement = seen.content[order, expected]
-            agreement += (1 - agreement) * seen.hidden[order]
-            options.append((fit, grid.turned(quarters) if quarters else grid, agreement, seen))
+        quarters = 0 if given else _whites_side(picture, grid, seen, expected.board)
+        seen = seen.reordered(TURNS[quarters])
+        fit = _fit(seen, expected.board) - _RANK_COST * rank
+        options.append((fit, grid.turned(quarters) if quarters else grid, seen))
     if not options:
         raise NotFound(
             "no board",
             "No chessboard is in view. Aim the camera at the whole board, in good light.",
         )
-    _, grid, agreement, seen = max(options, key=lambda option: option[0])
+    _, grid, seen = max(options, key=lambda option: option[0])
     _check_in_view(picture, grid)
     if seen.hidden.mean() > 0.4:
         raise NotFound("out of view", "Something covers the board. Keep hands clear of it.")
-    misplaced = tuple(np.flatnonzero(agreement < _SURELY_NOT).tolist())
-    allowed = _MOST_MISPLACED + 2 * min(plies, _MOST_PLIES)
-    if len(misplaced) > allowed or (agreement < 0.3).sum() > allowed + _MOST_MISREAD:
-        doubted = np.argsort(agreement)[: (agreement < 0.3).sum()].tolist()
-        raise NotFound("wrong position", describe_misplaced(tuple(doubted), given is not None))
+    verdict = expected.judge(seen, plies)
+    if verdict.refused:
+        raise NotFound("wrong position", describe_misplaced(verdict.misplaced, given is not None))
     sampler = _sampler(picture, grid)
     if _is_straightened(picture, grid):
-        sampler = _best_viewpoint(picture, sampler, board)
-    return Location(sampler, misplaced)
+        sampler = _best_viewpoint(picture, sampler, expected.board)
+    return Location(sampler, verdict.misplaced)
 
 
-def borne_out(seen: Evidence, order: np.ndarray, expected: np.ndarray) -> np.ndarray:
-    """How far each square shows what is expected, with the squares in that order.
+def has_dark_a1(picture: np.ndarray, sampler: Sampler) -> bool:
+    """Whether the board lies the right way round for this grid."""
+    board = sampler.view(picture)[0, MARGIN:-MARGIN, MARGIN:-MARGIN].mean(axis=2)
+    shades = np.median(board.reshape(8, CELL, 8, CELL), axis=(1, 3))
+    dark = _DARK[squares_in_view(sampler.side)]
+    return bool(np.median(shades[dark]) < np.median(shades[~dark]))
 
-    A hidden one counts for little: the table beside a misplaced grid also looks like an arm.
-    """
-    hidden = seen.hidden[order]
-    return (1 - hidden) * seen.content[order, expected] + hidden / 3
+
+def _fit(seen: Evidence, board: chess.BaseBoard | None) -> float:
+    return float(np.log(borne_out(seen, board) + 0.02).sum())
+
+
+def _whites_side(
+    picture: np.ndarray, grid: Grid, seen: Evidence, board: chess.BaseBoard | None
+) -> int:
+    """By how many quarters the grid must be turned."""
+    if board is not None:
+        return max(range(4), key=lambda quarters: _fit(seen.reordered(TURNS[quarters]), board))
+    turns = (0, 2) if has_dark_a1(picture, _sampler(picture, grid)) else (1, 3)
+    return max(turns, key=lambda quarters: homeliness(seen.reordered(TURNS[quarters])))
 
 
 def describe_misplaced(squares: tuple[chess.Square, ...], corners_given: bool = False) -> str:
+    if not squares:
+        return "No pieces are on the board. Set them up."
     names = ", ".join(sorted(map(chess.square_name, squares[:_MOST_NAMED])))
     more = f" and {len(squares) - _MOST_NAMED} more" if len(squares) > _MOST_NAMED else ""
     corners = ", or check that the corners are in the order a1, h1, h8, a8" if corners_given else ""
@@ -104,17 +117,18 @@ def _is_straightened(picture: np.ndarray, grid: Grid) -> bool:
     return bool(sides.min() > 0.94 * sides.max() and sides.min() > 0.75 * max(picture.shape[:2]))
 
 
-def _best_viewpoint(picture: np.ndarray, sampler: Sampler, board: chess.BaseBoard) -> Sampler:
+def _best_viewpoint(
+    picture: np.ndarray, sampler: Sampler, board: chess.BaseBoard | None
+) -> Sampler:
     """The camera place, of a few, from which the known pieces are best recognised."""
-    kinds = {square: piece.piece_type - 1 for square, piece in board.piece_map().items()}
-    expected = contents_of(board)
 
     def fit(option: Sampler) -> float:
         seen = read_squares(normalised(option.view(picture)), None, option.side, 0)
-        content, kind = (
-            seen.content[_SQUARES, expected],
-            seen.kind[list(kinds), list(kinds.values())],
-        )
+        if board is None:
+            return _fit(seen, None)
+        kinds = {square: piece.piece_type - 1 for square, piece in board.piece_map().items()}
+        content = seen.content[_SQUARES, contents_of(board)]
+        kind = seen.kind[list(kinds), list(kinds.values())]
         return float(np.log(content + 0.01).sum() + np.log(kind + 0.02).sum())
 
     bearings = np.arange(8) * np.pi / 4 + 0.01

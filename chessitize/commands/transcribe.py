@@ -10,13 +10,13 @@ import cv2
 from tqdm import tqdm
 from tqdm.contrib.logging import logging_redirect_tqdm
 
-from chessitize.arguments import parse_fen, parse_result
+from chessitize.arguments import parse_result
 from chessitize.corners import parse_corners
 from chessitize.errors import UsageError
 from chessitize.reading.game import Game, ReadMove, timestamp
 from chessitize.reading.parallel import read_all
 from chessitize.reading.reader import GameReader
-from chessitize.reading.sources import Known, Onlooker, Progress, Source, find_sources
+from chessitize.reading.sources import Known, Onlooker, Progress, Source, find_sources, parse_start
 from chessitize.reading.transcription import read_source
 from upload.pgntext import with_tags
 from vision.overlay import draw_overlay
@@ -42,7 +42,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the playing area's outer corners at a1, h1, h8 and a8 in the first picture, "
         "written --corners=X,Y,X,Y,X,Y,X,Y (default: find the board)",
     )
-    add("--fen", help="the position in the first picture (default: the usual start)")
+    add(
+        "--fen",
+        help="the position in the first picture, or 'scan' to read it from the pictures "
+        "(default: each army on its own two ranks)",
+    )
+    add("--chess960", action="store_true", help="the game is Chess960")
     add("--result", help="1-0, 0-1 or 1/2-1/2, if known: it counts as evidence")
     add("--json", action="store_true", help="print one JSON object a game, in place of PGN")
     add("--overlay", type=Path, metavar="DIR", help="draw what was seen in each picture, into DIR")
@@ -51,7 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     known = Known(
         None if args.corners is None else parse_corners(args.corners),
-        None if args.fen is None else parse_fen(args.fen),
+        parse_start(args.fen, chess960=args.chess960),
         None if args.result is None else parse_result(args.result),
     )
     sources = find_sources(args.paths)

@@ -53,6 +53,8 @@ class Game:
     """After each illegal move that stood: the FEN then, and the moves that followed."""
     corners: list[list[float]]
     pgn: str
+    fen: str = chess.STARTING_FEN
+    """The start position."""
 
     @property
     def complete(self) -> bool:
@@ -61,6 +63,7 @@ class Game:
     def as_dict(self) -> dict[str, Any]:
         """What `transcribe --json` prints."""
         return {
+            "fen": self.fen,
             "moves": [move.as_dict() for move in self.moves],
             "result": self.result,
             "complete": self.complete,
@@ -108,6 +111,7 @@ def game_of(
         continuations=tuple((s.fen, tuple(map(read, s.plies))) for s in reading.sequels),
         corners=corners,
         pgn=write_pgn(reading, {"Result": result, **opening_tags(reading)}, notes=notes),
+        fen=reading.fen,
     )
 
 

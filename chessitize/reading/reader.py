@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 
 from chessitize.errors import BoardError
 from chessitize.reading.prior.parts import build_prior
-from tracker.evidence import Evidence
+from tracker.evidence import TURNS, Evidence
 from tracker.piece_tracker import PieceTracker
 from tracker.reading import Reading
 from tracker.starts.unstated import Start, Unstated
 from vision import locating
+from vision.expecting import Anything, LinedUp
 from vision.grid import Grid
 from vision.pyramid import Pyramid
 from vision.view import Sampler
@@ -38,22 +39,25 @@ class Glance:
     changed: bool = False
     """The pieces differ from the last picture added."""
     evidence: Evidence | None = dataclasses.field(default=None, compare=False, repr=False)
+    """With the squares as they were first located: see `GameReader.turned`."""
 
 
-def locate(picture: np.ndarray, board: chess.Board | None = None) -> np.ndarray:
+def locate(picture: np.ndarray, board: Start | None = None) -> np.ndarray:
     """The corners (a1, h1, h8, a8) of a board that is ready for play. Raises BoardError."""
-    location = find_position(picture, board or chess.Board())
+    location = find_position(picture, board or Unstated.LINED_UP)
     if location.misplaced:
         raise BoardError("wrong position", locating.describe_misplaced(location.misplaced))
     return location.sampler.grid.corners
 
 
 def find_position(
-    picture: np.ndarray, board: chess.Board, grid: Grid | None = None, plies: int = 0
+    picture: np.ndarray, start: Start, grid: Grid | None = None, plies: int = 0
 ) -> locating.Location:
-    """The board, at most `plies` on from this position. Raises BoardError."""
+    """The board, at most `plies` on from this start. Raises BoardError."""
+    unstated = Anything() if start is Unstated.ANY else LinedUp()
+    expected = start if isinstance(start, chess.Board) else unstated
     try:
-        return locating.locate(picture, board, grid, plies)
+        return locating.locate(picture, expected, grid, plies)
     except locating.NotFound as error:
         raise BoardError(error.kind, str(error)) from None
 
@@ -64,18 +68,17 @@ class GameReader:
     def __init__(self, board: Start | None = None, corners: ArrayLike | None = None) -> None:
         self.start = board or Unstated.LINED_UP
         """What was said of the start position."""
-        self.corners: np.ndarray | None = None
-        """In the first picture in which the board was found."""
         self.misplaced: tuple[chess.Square, ...] = ()
         """Squares that seemed not to hold the start position's pieces in that picture."""
         self.fitted = True
         """False if the corners that were given could not be laid on the board's lines."""
         self.trouble: BoardError | None = None
         """Why the latest picture showed no board."""
-        self.evidence: Evidence | None = None
-        """From the latest picture."""
+        self.seen: Evidence | None = None
+        """From the latest picture, with the squares as they were first located."""
         self.tracker = PieceTracker(self.start, build_prior())
         self._given = None if corners is None else Grid.from_corners(corners)
+        self._first_grid: Grid | None = None
         self._watcher: Watcher | None = None
         self._unseen_presses = 0
         self._extent: np.ndarray | None = None
@@ -87,9 +90,23 @@ class GameReader:
         return self.tracker.start
 
     @property
+    def corners(self) -> np.ndarray | None:
+        """In the first picture in which the board was found."""
+        if self._first_grid is None:
+            return None
+        return np.roll(self._first_grid.corners, -self.tracker.quarters, axis=0)
+
+    @property
     def grid(self) -> Grid | None:
         """Where the board was last seen."""
+        if self._watcher and self.tracker.quarters:
+            return self._watcher.grid.turned(self.tracker.quarters)
         return self._watcher.grid if self._watcher else None
+
+    @property
+    def evidence(self) -> Evidence | None:
+        """From the latest picture."""
+        return None if self.seen is None else self.turned(self.seen)
 
     @property
     def halvings(self) -> int:
@@ -104,6 +121,10 @@ class GameReader:
     @on_clock.setter
     def on_clock(self, on_clock: bool) -> None:
         self.tracker.long_takebacks = on_clock
+
+    def turned(self, seen: Evidence) -> Evidence:
+        """With White's side where the moves have since shown it to be."""
+        return seen.reordered(TURNS[self.tracker.quarters]) if self.tracker.quarters else seen
 
     def fork(self) -> "GameReader":
         """A reader that goes on from here by itself."""
@@ -126,19 +147,19 @@ class GameReader:
         """
         picture = None if picture is None else Pyramid.of(picture)
         if self._watcher is None:
-            self.evidence = None if picture is None else self._begin(picture.full)
+            self.seen = None if picture is None else self._begin(picture.full)
             wrong = picture is not None and self.trouble and self.trouble.kind == "wrong position"
             self._unseen_presses += pressed and not wrong
         else:
-            self.evidence = self._watcher.see(picture, covered, skip_blocked=self.on_clock)
+            self.seen = self._watcher.see(picture, covered, skip_blocked=self.on_clock)
             self.trouble = None
-            if picture is not None and self.evidence is None:
+            if picture is not None and self.seen is None:
                 self.trouble = BoardError(
                     "no board", "The board cannot be seen. Clear the camera's view of it."
                 )
-        if self.evidence is not None and picture is not None:
+        if self.seen is not None and picture is not None:
             self._grow_extent(picture.size)
-        self.tracker.add(self.evidence, mover=mover, pressed=pressed)
+        self.tracker.add(self.seen, mover=mover, pressed=pressed)
 
     def glance(self, picture: np.ndarray, *, search: bool = True) -> Glance:
         """What a picture shows, without adding it. `search` finds a board that has moved far."""
@@ -155,7 +176,7 @@ class GameReader:
 
         None if the board cannot be seen or a hand is over it. Nothing is remembered.
         """
-        evidence = self.evidence
+        evidence = self.seen
         if picture is not None:
             evidence = self._watcher.inspect(picture) if self._watcher else None
         return self.tracker.differences(evidence) if evidence and is_clear(evidence) else None
@@ -181,12 +202,12 @@ class GameReader:
 
     def _begin(self, picture: np.ndarray) -> Evidence | None:
         try:
-            location = find_position(picture, self.board, self._given, self._unseen_presses)
+            location = find_position(picture, self.start, self._given, self._unseen_presses)
         except BoardError as error:
             self.trouble = error
             return None
         self._watcher = Watcher(picture, location.sampler)
-        self.corners, self.trouble = location.sampler.grid.corners, None
+        self._first_grid, self.trouble = location.sampler.grid, None
         self.fitted = location.sampler.grid is not self._given
         self.misplaced = () if self._unseen_presses else location.misplaced
         return self._watcher.first_evidence

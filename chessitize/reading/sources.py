@@ -8,10 +8,12 @@ from pathlib import Path
 import chess
 import numpy as np
 
+from chessitize.arguments import parse_fen
 from chessitize.corners import Corners
 from chessitize.errors import ChessitizeError
 from chessitize.reading.reader import GameReader
 from tracker.reading import Reading
+from tracker.starts.unstated import Start, Unstated
 from vision.pictures import PictureError, is_picture, list_pictures
 from vision.pyramid import Pyramid
 from vision.video.suffixes import VIDEO_SUFFIXES
@@ -27,10 +29,15 @@ class Known:
     """What the user says of a source's first game."""
 
     corners: Corners | None = None
-    board: chess.Board | None = None
+    board: Start | None = None
+    """None is for armies that are lined up."""
     result: str | None = None
     fixes: tuple[tuple[int, chess.Move], ...] = ()
     """Plies, counted from 0, and the moves that they were."""
+
+    @property
+    def start(self) -> Start:
+        return self.board or Unstated.LINED_UP
 
     def finish(self, reader: GameReader) -> Reading:
         """The reader's game in the light of this. A fix that cannot be is passed over."""
@@ -54,6 +61,16 @@ class Source:
     """The video, the folder, or the first of the pictures that were named one by one."""
     pictures: tuple[Path, ...] = ()
     """Empty for a video."""
+
+
+def parse_start(fen: str | None, *, chess960: bool = False) -> Start:
+    """From a FEN, the word "scan", or nothing."""
+    if fen is None:
+        return Unstated.CHESS960 if chess960 else Unstated.LINED_UP
+    if fen.strip().lower() == Unstated.ANY.value:
+        return Unstated.ANY
+    board = parse_fen(fen)
+    return chess.Board(fen.strip(), chess960=True) if chess960 else board
 
 
 def find_sources(paths: Iterable[str | Path]) -> list[Source]:

@@ -12,6 +12,7 @@ from chessitize.errors import BoardError, ChessitizeError, UsageError
 from chessitize.reading.game import Game, game_of
 from chessitize.reading.reader import GameReader
 from chessitize.reading.sources import Known, Onlooker, Progress, Source, find_sources
+from tracker.starts.unstated import Start
 from tracker.tree import Tracker
 from vision.locating import describe_misplaced
 from vision.pictures import PictureError, load_picture, reduction_for
@@ -26,7 +27,7 @@ _NOTHING_READ = "None of the pictures can be read. Copy them from the camera aga
 def read_games(
     paths: Iterable[str | Path],
     corners: Corners | None = None,
-    board: chess.Board | None = None,
+    board: Start | None = None,
     result: str | None = None,
     *,
     fixes: Sequence[tuple[int, chess.Move]] = (),
@@ -57,7 +58,7 @@ def _read_pictures(
     files: Sequence[Path], known: Known, onlooker: Onlooker | None, progress: Progress
 ) -> list[Game]:
     reduction = _reduction(files)
-    reader = GameReader(known.board, known.reduced_corners(reduction))
+    reader = GameReader(known.start, known.reduced_corners(reduction))
     troubles: list[BoardError] = []
     for number, file in enumerate(files):
         picture = _pyramid(file, reduction, reader.halvings)

@@ -14,6 +14,7 @@ from chessitize.reading.reader import find_position
 from chessitize.reading.sources import Known, Onlooker, Progress
 from chessitize.reading.video.segment import PLIES_MISSED, TIDIER, Segment, distances
 from tracker.evidence import Evidence
+from tracker.starts.unstated import Start, Unstated
 from vision.grid import Grid
 from vision.video.decoding import Frame, Video, VideoError
 from vision.video.picking import Pick, Picker
@@ -115,25 +116,26 @@ class _Viewing:
 
     def _successor(self, segment: Segment, pick: Pick, evidence: Evidence) -> Segment | None:
         """The segment that begins here, if this is a better start or the next game's."""
-        board = segment.reader.board
+        start, tidy = segment.reader.start, segment.tidy
         if segment.untidiness > _SHAKY and segment.is_false_start and self._second_opinions:
             # In a frame that was fading in, the board may have been found a rank out.
             self._second_opinions -= 1
-            other = self._try(pick, board, None)
+            other = self._try(pick, start, None)
             if other and other.untidiness < segment.untidiness - TIDIER:
                 return other
         if not segment.shows_tidier_start(pick, evidence):
             if not segment.shows_rematch(evidence):
                 return None
-            board = chess.Board()
+            start, tidy = Unstated.LINED_UP, chess.BaseBoard()
         assert segment.reader.grid
         as_told = self._known.corners and not self._games and segment.is_false_start
-        turn = 0 if as_told else int(np.argmin(distances(evidence, board)))
-        return self._try(pick, board, segment.reader.grid.turned(turn).corners)
+        seen = segment.reader.turned(evidence)
+        turn = 0 if as_told else int(np.argmin(distances(seen, tidy)))
+        return self._try(pick, start, segment.reader.grid.turned(turn).corners)
 
-    def _try(self, pick: Pick, board: chess.Board, corners: np.ndarray | None) -> Segment | None:
+    def _try(self, pick: Pick, start: Start, corners: np.ndarray | None) -> Segment | None:
         try:
-            return Segment(pick, board, corners, self._onlooker)
+            return Segment(pick, start, corners, self._onlooker)
         except BoardError as trouble:
             self._note(trouble)
             return None
@@ -186,16 +188,18 @@ class _Viewing:
 
     def _start(self, picks: list[Pick], probe: Pick) -> int | None:
         """Begin a game at the first pick that shows its start, and give the next one's number."""
-        board = chess.Board() if self._segment else self._known.board or chess.Board()
+        start = Unstated.LINED_UP if self._segment else self._known.start
+        # Once a game is under way, only two whole armies are a sign of another.
+        sought = chess.Board() if self._segment else start
         corners = None if self._segment else self._known.reduced_corners(self._reduction)
         given = None if corners is None else Grid.from_corners(corners)
         try:
-            grid = find_position(probe.picture, board, given, PLIES_MISSED).sampler.grid
+            grid = find_position(probe.picture, sought, given, PLIES_MISSED).sampler.grid
         except BoardError as trouble:
             self._note(trouble)
             return None
         for number, pick in enumerate(picks):
-            if segment := self._try(pick, board, grid.corners):
+            if segment := self._try(pick, start, grid.corners):
                 self._begin(segment, pick)
                 return number + 1
         return None

@@ -12,11 +12,12 @@ from chessitize.reading.game import timestamp
 from chessitize.reading.reader import GameReader
 from chessitize.reading.sources import Known, Onlooker
 from chessitize.reading.video.clearing_up import without_clearing_up
-from tracker.evidence import TURNS, Evidence, contents_of
+from tracker.evidence import EMPTY, TURNS, WHITE, Evidence
 from tracker.irregularities import clearing
 from tracker.line import codes_of
 from tracker.reading import Ending, Reading
-from vision.locating import borne_out
+from tracker.starts.unstated import Start, Unstated
+from vision.expecting import borne_out
 from vision.pyramid import Pyramid
 from vision.video.picking import Pick
 from vision.video.sifting import News, Sifter
@@ -29,31 +30,44 @@ PLIES_MISSED = 8
 TIDIER = 0.7
 
 
-def distances(evidence: Evidence, board: chess.Board) -> list[float]:
+def distances(evidence: Evidence, board: chess.BaseBoard) -> list[float]:
     """About how many squares differ from this position, for each quarter turn of the board."""
-    expected = contents_of(board)
-    return [float((1 - borne_out(evidence, order, expected)).sum()) for order in TURNS]
+    return [float((1 - borne_out(evidence.reordered(order), board)).sum()) for order in TURNS]
+
+
+def _tidy_form(start: Start, first: Evidence) -> chess.BaseBoard:
+    """Where the pieces of a tidy start stand, whatever their kinds."""
+    if start is not Unstated.ANY:
+        return start if isinstance(start, chess.Board) else chess.BaseBoard()
+    board = chess.BaseBoard(None)
+    for square, content in enumerate(first.content.argmax(axis=1).tolist()):
+        if content != EMPTY:
+            board.set_piece_at(square, chess.Piece(chess.PAWN, content == WHITE))
+    return board
 
 
 class Segment:
     """Raises BoardError unless the pick shows the start position."""
 
     def __init__(
-        self, pick: Pick, board: chess.Board, corners: np.ndarray | None, onlooker: Onlooker | None
+        self, pick: Pick, start: Start, corners: np.ndarray | None, onlooker: Onlooker | None
     ) -> None:
-        self.reader = GameReader(board, corners)
+        self.reader = GameReader(start, corners)
         self._onlooker = onlooker
-        # A first move may have been made already, so picture 0 counts as missed.
-        self._times = [pick.time]
-        self._landings: list[dict[int, float]] = [{}]
-        self.reader.add(None, pressed=False)
+        self._times: list[float] = []
+        self._landings: list[dict[int, float]] = []
+        if start is not Unstated.ANY:
+            # A first move may have been made already, so picture 0 counts as missed.
+            self.reader.add(None, pressed=False)
+            self._note(pick.time, {})
         self.reader.add(pick.picture, pressed=False)
         if self.reader.trouble:
             raise self.reader.trouble
-        assert self.reader.evidence
-        self._sifter = Sifter(self.reader.evidence)
+        assert self.reader.seen
+        self._sifter = Sifter(self.reader.seen)
+        self.tidy = _tidy_form(start, self.reader.seen)
         # A frame in mid-movement may be blurred or half exposed, so any still one is preferred.
-        self.untidiness = distances(self.reader.evidence, board)[0] + (not pick.still)
+        self.untidiness = distances(self.reader.seen, self.tidy)[0] + (not pick.still)
         self._first = pick
 
     @property
@@ -68,9 +82,10 @@ class Segment:
         """Whether this was no game. Pieces that are half set up may look like an opening."""
         half_set_up = self.untidiness > other.untidiness + _HALF_SET_UP
         brief = self._plies <= PLIES_MISSED and not self.reader.tracker.board.is_game_over()
-        return self.reader.board == other.reader.board and (
-            self.is_false_start or (half_set_up and brief)
-        )
+        return self._is_like(other) and (self.is_false_start or (half_set_up and brief))
+
+    def _is_like(self, other: "Segment") -> bool:
+        return self.reader.start == other.reader.start or self.tidy == other.tidy
 
     def begin(self) -> None:
         self._show(News(self._first, {}))
@@ -86,11 +101,12 @@ class Segment:
 
     def shows_tidier_start(self, pick: Pick, evidence: Evidence) -> bool:
         """Whether the pieces were still being set up when this segment began."""
-        untidiness = min(distances(evidence, self.reader.board)) + (not pick.still)
+        untidiness = min(distances(evidence, self.tidy)) + (not pick.still)
         return untidiness < self.untidiness - TIDIER and self.is_false_start
 
     def shows_rematch(self, evidence: Evidence) -> bool:
-        return clearing(evidence, codes_of(self.reader.tracker.board)) is Ending.SET_UP
+        codes = codes_of(self.reader.tracker.board)
+        return clearing(self.reader.turned(evidence), codes) is Ending.SET_UP
 
     def finish(self, known: Known, rematch: Pick | None) -> tuple[Reading, list[float]]:
         """The game, and the time of each ply. `rematch` shows the pieces set up again."""
@@ -99,11 +115,13 @@ class Segment:
             self.reader.add(rematch.picture, pressed=False)
             self._note(rematch.time, {})
         reading = known.finish(self.reader)
+        order = TURNS[self.reader.tracker.quarters].tolist()
+        landings = [{order.index(s): time for s, time in each.items()} for each in self._landings]
         if rematch or reading.ending in (Ending.SWEPT, Ending.SET_UP):
-            reading = without_clearing_up(reading, self._times, self._landings)
+            reading = without_clearing_up(reading, self._times, landings)
         if reading.problem:
             reading = replace(reading, problem=self._with_times(reading.problem))
-        return reading, list(itertools.accumulate(self._ply_times(reading), max))
+        return reading, list(itertools.accumulate(self._ply_times(reading, landings), max))
 
     def _add(self, batch: Iterable[News]) -> None:
         for news in batch:
@@ -120,9 +138,9 @@ class Segment:
         self._times.append(time)
         self._landings.append(landings)
 
-    def _ply_times(self, reading: Reading) -> Iterator[float]:
+    def _ply_times(self, reading: Reading, landings: list[dict[int, float]]) -> Iterator[float]:
         for ply in itertools.chain(reading.plies, *(sequel.plies for sequel in reading.sequels)):
-            yield self._landings[ply.picture].get(ply.move.to_square, self._times[ply.picture])
+            yield landings[ply.picture].get(ply.move.to_square, self._times[ply.picture])
 
     def _with_times(self, problem: str) -> str:
         def timed(match: re.Match[str]) -> str:

@@ -1,5 +1,7 @@
 """Drawn pictures through vision and the tracker."""
 
+from types import SimpleNamespace
+
 import chess
 import cv2
 import numpy as np
@@ -12,7 +14,10 @@ from chessitize.mock.simulator.scene import Scene
 from chessitize.mock.simulator.table import Table
 from chessitize.reading.reader import GameReader, Glance, locate
 from tests.tracker.sketch import doubts, sans
+from tracker.evidence import BLACK
 from tracker.reading import Ending
+from tracker.starts.unstated import Unstated
+from vision.grid import CENTRES, Grid
 
 SIZE = (640, 420)
 SEED = 1_000_003
@@ -25,6 +30,11 @@ def lens(angle=55, bearing=3, roll=0.0, margin=0.9):
 
 def scene(**view):
     return Scene(SEED, SEED, lens(**view))
+
+
+def well_laid(**view):
+    """`scene`'s board happens to lie the wrong way round, with a light a1."""
+    return Scene(SEED + 1, SEED, lens(**view))
 
 
 class Play:
@@ -201,3 +211,37 @@ def test_the_surroundings_hold_the_board_and_leave_out_the_room():
     assert (play.reader.corners > [x, y]).all()
     assert (play.reader.corners < [x + width, y + height]).all()
     assert width * height < 0.4 * SIZE[0] * SIZE[1]
+
+
+@pytest.mark.parametrize("start", [Unstated.LINED_UP, Unstated.CHESS960])
+@pytest.mark.parametrize(
+    ("fen", "misplaced"),
+    [
+        ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/1N2K1N1", ()),
+        ("4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3", ()),
+        ("rnbqkbnr/pppppppp/8/1q6/4Q3/8/PPPPPPPP/RNBQKBNR", (chess.E4, chess.B5)),
+    ],
+)
+def test_lined_up_armies_may_lack_pieces_but_have_none_between_them(start, fen, misplaced):
+    drawn, reader = scene(angle=35), GameReader(start)
+    reader.add(drawn.render(chess.BaseBoard(fen)))
+    assert reader.misplaced == misplaced
+    assert reader.corners == pytest.approx(drawn.corners, abs=5)
+
+
+@pytest.mark.parametrize("bearing", [0, 90, 180, 270])
+def test_a_scanned_board_has_a_dark_a1_on_the_side_of_the_white_pieces(bearing):
+    drawn = well_laid(angle=35, bearing=bearing)
+    picture = drawn.render(chess.BaseBoard("8/6k1/8/8/8/1R6/1K6/8"))
+    assert locate(picture, Unstated.ANY) == pytest.approx(drawn.corners, abs=5)
+
+
+def test_corners_grid_and_evidence_turn_with_the_tracker():
+    drawn, reader = well_laid(angle=35), GameReader(Unstated.ANY)
+    reader.add(drawn.render(chess.BaseBoard("8/6k1/8/8/8/1R6/1K6/8")))
+    reader.tracker = SimpleNamespace(quarters=1)
+    assert reader.corners == pytest.approx(np.roll(drawn.corners, -1, axis=0), abs=5)
+    assert reader.grid.corners == pytest.approx(reader.corners, abs=0.1)
+    black_king = CENTRES[reader.evidence.content[:, BLACK].argmax()]
+    on_g7 = Grid.from_corners(drawn.corners).project(CENTRES[chess.G7])
+    assert reader.grid.project(black_king) == pytest.approx(on_g7, abs=5)
