@@ -1,12 +1,13 @@
 """Keeps the grid on a board that shifts, or under a camera that is knocked or held by hand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from vision.finder import find_grids
+from vision.choosing import boards_in
+from vision.finder import is_diagram, is_upright
 from vision.grid import Grid
 from vision.pyramid import Pyramid
 from vision.view import CELL, LOWEST_CAMERA, MARGIN, Sampler, camera_position
@@ -46,11 +47,14 @@ _Guess = tuple[Frame, float]
 when the pieces have all been moved, and so say little about which placement is right."""
 
 
-def follow(picture: Pyramid, first: Frame, last: Frame, *, search: bool = True) -> Frame | None:
+def follow(
+    picture: Pyramid, first: Frame, last: Frame, others: Sequence[Grid] = (), *, search: bool = True
+) -> Frame | None:
     """The picture's frame, or None if the board cannot be seen.
 
     Aligning to the `first` frame keeps errors from adding up; `last` is the latest clear one.
     Without `search`, the board is only looked for near where it was, which is far cheaper.
+    `others` are where other boards lay in the first picture.
     """
     unmoved = Frame.of(picture, last.sampler)
     likeness = _likeness(unmoved, last)
@@ -66,7 +70,7 @@ def follow(picture: Pyramid, first: Frame, last: Frame, *, search: bool = True) 
         return unmoved
     best, merit = _best(picture, _nearby(picture, unmoved, last), first, last, unmoved, likeness)
     if search and merit < _NEAR:
-        best, merit = _best(picture, _afar(picture, last), first, last, best, merit)
+        best, merit = _best(picture, _afar(picture, last, others), first, last, best, merit)
     return _with_new_viewpoint(picture, best, first) if merit > _SAME_BOARD else None
 
 
@@ -94,14 +98,28 @@ def _nearby(picture: Pyramid, unmoved: Frame, last: Frame) -> Iterator[_Guess]:
     yield Frame.of(picture, last.sampler.on(_slid(picture, last))), 0.0
 
 
-def _afar(picture: Pyramid, last: Frame) -> Iterator[_Guess]:
+def _afar(picture: Pyramid, last: Frame, others: Sequence[Grid]) -> Iterator[_Guess]:
     """The finder's placements. A phone held flat may turn any picture by a quarter or a half."""
     spokes = _spokes(last.sampler.grid)
-    for rank, grid in enumerate(find_grids(picture.full)):
+    boards = (
+        grids
+        for grids in boards_in(picture.full)
+        if not _is_another(picture, grids[0], last, others)
+    )
+    for rank, grid in enumerate(next(boards, [])):
+        if last.sampler.grid.is_mirrored:
+            grid = grid.mirrored()
         turns = sorted(map(grid.turned, range(4)), key=lambda g: np.abs(_spokes(g) - spokes).sum())
         frames = [Frame.of(picture, last.sampler.on(turn)) for turn in turns]
         best = max(frames, key=lambda frame: _likeness(frame, last) + 0.05 * (frame is frames[0]))
         yield best, 0.0 if rank else 0.08
+
+
+def _is_another(picture: Pyramid, grid: Grid, last: Frame, others: Sequence[Grid]) -> bool:
+    """One chequer is much like the next, and a neighbour's may be all that shows behind an arm."""
+    if grid.overlaps(last.sampler.grid) and is_upright(last.sampler.grid):
+        return False
+    return is_diagram(picture.full, grid) or any(grid.overlaps(other) for other in others)
 
 
 def _spokes(grid: Grid) -> np.ndarray:

@@ -4,6 +4,7 @@ Board coordinates are in squares: (0, 0) is the outer corner of a1 and (8, 0) th
 Pixel coordinates are OpenCV's, with (0, 0) at the centre of the top left pixel.
 """
 
+import functools
 from dataclasses import dataclass, field
 
 import cv2
@@ -13,6 +14,8 @@ from numpy.typing import ArrayLike
 OUTLINE = np.array([[0, 0], [8, 0], [8, 8], [0, 8]], float)
 CENTRES = np.array([[s % 8 + 0.5, s // 8 + 0.5] for s in range(64)])
 BEND_TERMS = 10
+_OVERLAP = 0.2
+_MIRROR = np.array([[-1, 0, 8], [0, 1, 0], [0, 0, 1]], float)
 _QUARTER_TURN = np.array([[0, -1, 8], [1, 0, 0], [0, 0, 1]], float)
 
 
@@ -54,6 +57,30 @@ class Grid:
             return False
         return bool(cv2.isContourConvex(self.corners.astype(np.float32)))
 
+    @property
+    def is_mirrored(self) -> bool:
+        """Whether the corners go round clockwise, as if the board were seen from below."""
+        return bool(cv2.contourArea(self.corners.astype(np.float32), oriented=True) > 0)
+
+    def covers(self, pixels: np.ndarray) -> np.ndarray:
+        """For pixels of shape (..., 2), whether each lies on the playing area."""
+        return abs(transform(np.linalg.pinv(self.matrix), pixels) - 4).max(axis=-1) < 4
+
+    def outside(self, size: tuple[int, int]) -> np.ndarray:
+        """For each square, whether its middle is beyond a picture of this width and height."""
+        x, y = self._middles.T
+        return (x < 0) | (y < 0) | (x >= size[0]) | (y >= size[1])
+
+    @functools.cached_property
+    def _middles(self) -> np.ndarray:
+        return self.project(CENTRES)
+
+    def overlaps(self, other: "Grid") -> bool:
+        """Whether the two are placements of one board, and not of two."""
+        return any(
+            a.covers(b._middles).mean() > _OVERLAP for a, b in ((self, other), (other, self))
+        )
+
     def bent(self, points: np.ndarray) -> np.ndarray:
         return points + bend_terms(points) @ self.bend
 
@@ -63,7 +90,13 @@ class Grid:
 
     def turned(self, quarters: int) -> "Grid":
         """The same squares, with a1 at what was corner number `quarters` of `corners`."""
-        turn = np.linalg.matrix_power(_QUARTER_TURN, quarters % 4)
+        return self._renamed(np.linalg.matrix_power(_QUARTER_TURN, quarters % 4))
+
+    def mirrored(self) -> "Grid":
+        """The same squares, with a1 at what was h1."""
+        return self._renamed(_MIRROR)
+
+    def _renamed(self, turn: np.ndarray) -> "Grid":
         points = np.mgrid[0:9:2, 0:9:2].reshape(2, -1).T.astype(float)
         shifts = transform(np.linalg.inv(turn), self.bent(transform(turn, points))) - points
         bend = np.linalg.lstsq(bend_terms(points), shifts, rcond=None)[0]

@@ -1,26 +1,38 @@
 """Finds the board in a game's first picture, which side is White's, and whether all is in place."""
 
-import functools
 from dataclasses import dataclass
 from typing import Literal
 
 import chess
 import numpy as np
 
-from tracker.evidence import TURNS, Evidence, contents_of
-from vision.expecting import Expected, Position, borne_out, homeliness
-from vision.finder import find_grids, refine
-from vision.grid import CENTRES, Grid
+from tracker.evidence import EMPTY, TURNS, Evidence, contents_of
+from vision.choosing import boards_in, is_rival
+from vision.expecting import Expected, Position, Verdict, borne_out, homeliness
+from vision.finder import is_diagram, is_near, mend
+from vision.grid import Grid
 from vision.squares import read_squares
 from vision.view import CELL, MARGIN, Sampler, camera_position, facing, normalised, squares_in_view
 
 Trouble = Literal["no board", "out of view", "wrong position"]
 
+MIRROR = np.arange(64) ^ 7
+"""The order of the squares with the a-file for the h-file."""
 _SQUARES = np.arange(64)
 _DARK = (_SQUARES // 8 + _SQUARES) % 2 == 0
 _RANK_COST = 6.0
 """How much better the pieces must fit each next of the finder's placements, in log likelihood."""
+_BLIND_RANK_COST = 1.0
+"""The same with no position to fit, when the pieces say far less."""
 _MOST_NAMED = 6
+_OFF_THE_SQUARES = (
+    "The corners do not lie on a board's squares. Mark the playing area's outer corners again, "
+    "or leave them out, and keep the board clear and lit."
+)
+_MIRRORED = (
+    "The picture is a mirror image of the start position. Flip it left to right, or turn off "
+    "the camera's mirroring. If you gave corners, check that their order is a1, h1, h8, a8."
+)
 
 
 class NotFound(Exception):
@@ -34,6 +46,12 @@ class Location:
     sampler: Sampler
     misplaced: tuple[chess.Square, ...]
     """The few squares that plainly do not hold what they should."""
+    has_dark_a1: bool
+    is_diagram: bool
+    others: tuple[Grid, ...]
+    """Other boards that the picture shows."""
+    rivals: int
+    """How many of those are real, and wholly in view."""
 
 
 def locate(
@@ -41,38 +59,69 @@ def locate(
     start: chess.BaseBoard | Expected,
     given: Grid | None = None,
     plies: int = 0,
+    choice: int = 0,
 ) -> Location:
     """The board, at most `plies` on from this start, at `given` if that is known.
 
-    Raises NotFound.
+    A `choice` above 0 is for one of its rivals. Raises NotFound.
     """
     expected = Position(start) if isinstance(start, chess.BaseBoard) else start
-    options = []
-    for rank, grid in enumerate([refine(picture, given)] if given else find_grids(picture)):
-        seen = _look(picture, grid)
-        quarters = 0 if given else _whites_side(picture, grid, seen, expected.board)
-        seen = seen.reordered(TURNS[quarters])
-        fit = _fit(seen, expected.board) - _RANK_COST * rank
-        options.append((fit, grid.turned(quarters) if quarters else grid, seen))
-    if not options:
+    grids, *others = [_meant(picture, given)] if given else boards_in(picture) or [[]]
+    rivals = [each for each in others if is_rival(picture, each)]
+    if choice and not given:
+        others, grids = [grids, *others], rivals[choice - 1] if choice <= len(rivals) else []
+    if not grids:
         raise NotFound(
             "no board",
             "No chessboard is in view. Aim the camera at the whole board, in good light.",
         )
-    _, grid, seen = max(options, key=lambda option: option[0])
-    _check_in_view(picture, grid)
-    if seen.hidden.mean() > 0.4:
+    grid, seen = _likeliest(picture, grids, expected.board, is_turned=given is not None)
+    verdict, is_covered = expected.judge(seen, plies), seen.hidden.mean() > 0.4
+    _check_in_view(picture, grid, is_unconfirmed=grid is given)
+    if grid is given and (verdict.refused or is_covered):
+        raise NotFound("no board", _OFF_THE_SQUARES)
+    if is_covered:
         raise NotFound("out of view", "Something covers the board. Keep hands clear of it.")
-    verdict = expected.judge(seen, plies)
+    if verdict.refused and _is_mirror_image(seen, expected):
+        raise NotFound("wrong position", _MIRRORED)
     if verdict.refused:
         raise NotFound("wrong position", describe_misplaced(verdict.misplaced, given is not None))
     sampler = _sampler(picture, grid)
     if _is_straightened(picture, grid):
         sampler = _best_viewpoint(picture, sampler, expected.board)
-    return Location(sampler, verdict.misplaced)
+    elsewhere = tuple(each[0] for each in others if each is not grids)
+    looks = _has_dark_a1(picture, sampler), is_diagram(picture, grid)
+    return Location(sampler, verdict.misplaced, *looks, elsewhere, len(rivals))
 
 
-def has_dark_a1(picture: np.ndarray, sampler: Sampler) -> bool:
+def _likeliest(
+    picture: np.ndarray, grids: list[Grid], board: chess.BaseBoard | None, *, is_turned: bool
+) -> tuple[Grid, Evidence]:
+    """The placement that the pieces bear out best, with White's side first, and what it shows."""
+    options = []
+    for rank, grid in enumerate(grids):
+        seen = _look(picture, grid)
+        quarters = 0 if is_turned else _whites_side(picture, grid, seen, board)
+        seen = seen.reordered(TURNS[quarters])
+        fit = _fit(seen, board) - (_RANK_COST if board or is_turned else _BLIND_RANK_COST) * rank
+        if board is None:
+            # A placement that is a rank out loses that rank's pieces, and takes in the frame.
+            fit += (seen.content[:, EMPTY] < 0.2).sum() - 2 * seen.hidden.sum()
+        options.append((fit, grid.turned(quarters) if quarters else grid, seen))
+    return max(options, key=lambda option: option[0])[1:]
+
+
+def _meant(picture: np.ndarray, given: Grid) -> list[Grid]:
+    """If no lines show there, `given` itself comes last: the pieces may still bear it out."""
+    grids = mend(picture, given)
+    return grids if any(is_near(grid, given) for grid in grids) else [*grids, given]
+
+
+def _is_mirror_image(seen: Evidence, expected: Expected) -> bool:
+    return any(expected.judge(seen.reordered(order[MIRROR]), 0) == Verdict() for order in TURNS)
+
+
+def _has_dark_a1(picture: np.ndarray, sampler: Sampler) -> bool:
     """Whether the board lies the right way round for this grid."""
     board = sampler.view(picture)[0, MARGIN:-MARGIN, MARGIN:-MARGIN].mean(axis=2)
     shades = np.median(board.reshape(8, CELL, 8, CELL), axis=(1, 3))
@@ -90,7 +139,7 @@ def _whites_side(
     """By how many quarters the grid must be turned."""
     if board is not None:
         return max(range(4), key=lambda quarters: _fit(seen.reordered(TURNS[quarters]), board))
-    turns = (0, 2) if has_dark_a1(picture, _sampler(picture, grid)) else (1, 3)
+    turns = (0, 2) if _has_dark_a1(picture, _sampler(picture, grid)) else (1, 3)
     return max(turns, key=lambda quarters: homeliness(seen.reordered(TURNS[quarters])))
 
 
@@ -106,8 +155,12 @@ def describe_misplaced(squares: tuple[chess.Square, ...], corners_given: bool = 
     )
 
 
+def _size(picture: np.ndarray) -> tuple[int, int]:
+    return picture.shape[1], picture.shape[0]
+
+
 def _sampler(picture: np.ndarray, grid: Grid) -> Sampler:
-    camera = camera_position(grid, (picture.shape[1], picture.shape[0]))
+    camera = camera_position(grid, _size(picture))
     return Sampler(grid, camera, facing(camera))
 
 
@@ -142,17 +195,11 @@ def _look(picture: np.ndarray, grid: Grid) -> Evidence:
     return read_squares(normalised(sampler.view(picture)), None, sampler.side, 0)
 
 
-@functools.lru_cache(1)
-def outside(size: tuple[int, int], grid: Grid) -> np.ndarray:
-    """For each square, whether its middle is beyond a picture of this width and height."""
-    x, y = grid.project(CENTRES).T
-    return (x < 0) | (y < 0) | (x >= size[0]) | (y >= size[1])
-
-
-def _check_in_view(picture: np.ndarray, grid: Grid) -> None:
-    if missing := int(outside((picture.shape[1], picture.shape[0]), grid).sum()):
+def _check_in_view(picture: np.ndarray, grid: Grid, *, is_unconfirmed: bool) -> None:
+    if missing := int(grid.outside(_size(picture)).sum()):
+        remedy = "Check the corners, or move" if is_unconfirmed else "Move"
         raise NotFound(
             "out of view",
             f"The board is partly out of view ({missing} of its squares). "
-            "Move the camera back, or turn it, until all four corners show.",
+            f"{remedy} the camera back, or turn it, until all four corners show.",
         )

@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,6 @@ import numpy as np
 from tracker.evidence import Evidence
 from vision.following import Frame, follow
 from vision.grid import Grid
-from vision.locating import outside
 from vision.portraits import take_portraits
 from vision.pyramid import Pyramid
 from vision.squares import read_squares
@@ -47,8 +47,12 @@ def _portrayed(evidence: Evidence, picture: Pyramid, sampler: Sampler, number: i
 class Watcher:
     """Turns each picture into evidence, measuring change from the last one with no arm in it."""
 
-    def __init__(self, picture: np.ndarray | Pyramid, sampler: Sampler) -> None:
+    def __init__(
+        self, picture: np.ndarray | Pyramid, sampler: Sampler, others: Sequence[Grid] = ()
+    ) -> None:
+        """`others` are where the picture shows other boards, which are never taken for this one."""
         picture = Pyramid.of(picture)
+        self._others = others
         self._first = Frame.of(picture, sampler)
         planes = normalised(self._first.view)
         evidence = read_squares(planes, None, sampler.side, 0)
@@ -112,14 +116,16 @@ class Watcher:
     def _read(
         self, picture: np.ndarray | Pyramid, reference: _Reference, search: bool
     ) -> tuple[Evidence, _Reference] | None:
-        frame = follow(Pyramid.of(picture), self._first, reference.frame, search=search)
+        frame = follow(
+            Pyramid.of(picture), self._first, reference.frame, self._others, search=search
+        )
         if frame is None:
             return None
         planes = normalised(frame.view)
         since = self._count - reference.number
         evidence = read_squares(planes, reference.planes, frame.sampler.side, since)
         latest = _Reference(frame, planes, _hidden(evidence), self._count)
-        hidden = np.maximum(evidence.hidden, outside(frame.size, frame.sampler.grid))
+        hidden = np.maximum(evidence.hidden, frame.sampler.grid.outside(frame.size))
         change = (
             evidence.change if reference.covered is None else evidence.change * ~reference.covered
         )

@@ -17,17 +17,22 @@ from tracker.reading import Reading
 from tracker.starts.unstated import Start, Unstated
 from vision import locating
 from vision.expecting import Anything, LinedUp
+from vision.finder import is_near, refine
 from vision.grid import Grid
 from vision.pyramid import Pyramid
 from vision.view import Sampler
 from vision.watcher import Watcher, is_clear
 
-__all__ = ["BoardError", "GameReader", "Glance", "find_position", "locate"]
+__all__ = ["BoardError", "GameReader", "Glance", "find_position", "locate", "no_surer_than"]
 
 _A_CHANGE = 4.0
 """The log likelihood ratio above which a square has plainly changed."""
 _SURROUNDINGS = np.array([[-1.0, -1], [9, -1], [9, 9], [-1, 9]])
 _TALLEST_PIECE = 2.2
+_UNFITTED = 0.5
+"""The most confidence in a move that was read on a grid which may not fit."""
+_SECOND_LOOKS = 3
+_ON_THE_LINES = 0.3
 
 
 @dataclass(frozen=True)
@@ -51,15 +56,29 @@ def locate(picture: np.ndarray, board: Start | None = None) -> np.ndarray:
 
 
 def find_position(
-    picture: np.ndarray, start: Start, grid: Grid | None = None, plies: int = 0
+    picture: np.ndarray, start: Start, grid: Grid | None = None, plies: int = 0, choice: int = 0
 ) -> locating.Location:
     """The board, at most `plies` on from this start. Raises BoardError."""
     unstated = Anything() if start is Unstated.ANY else LinedUp()
     expected = start if isinstance(start, chess.Board) else unstated
     try:
-        return locating.locate(picture, expected, grid, plies)
+        return locating.locate(picture, expected, grid, plies, choice)
     except locating.NotFound as error:
         raise BoardError(error.kind, str(error)) from None
+
+
+def no_surer_than(confidence: float, reading: Reading) -> Reading:
+    if confidence >= 1:
+        return reading
+    plies = (
+        dataclasses.replace(p, confidence=min(p.confidence, confidence)) for p in reading.plies
+    )
+    return dataclasses.replace(
+        reading,
+        plies=tuple(plies),
+        confidence=min(reading.confidence, confidence),
+        ending_confidence=min(reading.ending_confidence, confidence),
+    )
 
 
 class GameReader:
@@ -68,6 +87,12 @@ class GameReader:
     def __init__(self, board: Start | None = None, corners: ArrayLike | None = None) -> None:
         self.start = board or Unstated.LINED_UP
         """What was said of the start position."""
+        self.choice = 0
+        """Which of the boards in view to read: 0 is the one that the camera is aimed at."""
+        self.other_boards: tuple[Grid, ...] = ()
+        """Where boards are known to lie that must not be taken for this one."""
+        self.location: locating.Location | None = None
+        """In the first picture in which the board was found."""
         self.misplaced: tuple[chess.Square, ...] = ()
         """Squares that seemed not to hold the start position's pieces in that picture."""
         self.fitted = True
@@ -78,7 +103,7 @@ class GameReader:
         """From the latest picture, with the squares as they were first located."""
         self.tracker = PieceTracker(self.start, build_prior())
         self._given = None if corners is None else Grid.from_corners(corners)
-        self._first_grid: Grid | None = None
+        self._second_looks = _SECOND_LOOKS
         self._watcher: Watcher | None = None
         self._unseen_presses = 0
         self._extent: np.ndarray | None = None
@@ -92,9 +117,15 @@ class GameReader:
     @property
     def corners(self) -> np.ndarray | None:
         """In the first picture in which the board was found."""
-        if self._first_grid is None:
+        if self.location is None:
             return None
-        return np.roll(self._first_grid.corners, -self.tracker.quarters, axis=0)
+        return np.roll(self.location.sampler.grid.corners, -self.tracker.quarters, axis=0)
+
+    @property
+    def mended(self) -> bool:
+        """Whether the corners that were given were plainly off the board's, and so were moved."""
+        given, location = self._given, self.location
+        return bool(given and location and not is_near(location.sampler.grid, given))
 
     @property
     def grid(self) -> Grid | None:
@@ -153,6 +184,8 @@ class GameReader:
         else:
             self.seen = self._watcher.see(picture, covered, skip_blocked=self.on_clock)
             self.trouble = None
+            if not self.fitted and picture is not None and self.seen and is_clear(self.seen):
+                self._look_for_lines(picture.full, self._watcher.grid)
             if picture is not None and self.seen is None:
                 self.trouble = BoardError(
                     "no board", "The board cannot be seen. Clear the camera's view of it."
@@ -202,20 +235,30 @@ class GameReader:
 
     def _begin(self, picture: np.ndarray) -> Evidence | None:
         try:
-            location = find_position(picture, self.start, self._given, self._unseen_presses)
+            location = find_position(
+                picture, self.start, self._given, self._unseen_presses, self.choice
+            )
         except BoardError as error:
             self.trouble = error
             return None
-        self._watcher = Watcher(picture, location.sampler)
-        self._first_grid, self.trouble = location.sampler.grid, None
+        self.other_boards += location.others
+        self._watcher = Watcher(picture, location.sampler, self.other_boards)
+        self.location, self.trouble = location, None
         self.fitted = location.sampler.grid is not self._given
         self.misplaced = () if self._unseen_presses else location.misplaced
         return self._watcher.first_evidence
 
+    def _look_for_lines(self, picture: np.ndarray, grid: Grid) -> None:
+        """The first picture may only have been dark or blurred."""
+        if self._second_looks:
+            self._second_looks -= 1
+            snapped = refine(picture, grid)
+            self.fitted = snapped is not grid and is_near(snapped, grid, _ON_THE_LINES)
+
     def _explained(self, reading: Reading) -> Reading:
         if self._watcher is None and self.trouble and reading.problem:
             return dataclasses.replace(reading, problem=str(self.trouble))
-        return reading
+        return reading if self.fitted else no_surer_than(_UNFITTED, reading)
 
     def _grow_extent(self, size: tuple[int, int]) -> None:
         assert self._watcher is not None

@@ -11,7 +11,7 @@ import numpy as np
 from chessitize.arguments import parse_fen
 from chessitize.corners import Corners
 from chessitize.errors import ChessitizeError
-from chessitize.reading.reader import GameReader
+from chessitize.reading.reader import GameReader, no_surer_than
 from tracker.reading import Reading
 from tracker.starts.unstated import Start, Unstated
 from vision.pictures import PictureError, is_picture, list_pictures
@@ -26,7 +26,7 @@ Progress = Callable[[float], None]
 
 @dataclass(frozen=True)
 class Known:
-    """What the user says of a source's first game."""
+    """What the user says of a source's first game, or an earlier reading has shown."""
 
     corners: Corners | None = None
     board: Start | None = None
@@ -34,6 +34,11 @@ class Known:
     result: str | None = None
     fixes: tuple[tuple[int, chess.Move], ...] = ()
     """Plies, counted from 0, and the moves that they were."""
+    choice: int = 0
+    """Which of the boards in view it is on: 0 is the one that the camera is aimed at."""
+    time_lapse: bool = False
+    sureness: float = 1.0
+    """The probability that all this is so. No move is surer."""
 
     @property
     def start(self) -> Start:
@@ -44,12 +49,12 @@ class Known:
         for ply, move in self.fixes:
             with suppress(ValueError):
                 reader.fix(ply, move)
-        return reader.finish(self.result)
+        return no_surer_than(self.sureness, reader.finish(self.result))
 
     def full_corners(self, reader: GameReader, reduction: int) -> Corners:
-        """As given, or else as the reader found them in pictures that were reduced."""
+        """As given, or else as the reader found or mended them in pictures that were reduced."""
         found = (np.asarray(reader.corners) + 0.5) * reduction - 0.5
-        return self.corners or found.round(1).tolist()
+        return self.corners if self.corners and not reader.mended else found.round(1).tolist()
 
     def reduced_corners(self, reduction: int) -> np.ndarray | None:
         return None if self.corners is None else (np.array(self.corners) + 0.5) / reduction - 0.5

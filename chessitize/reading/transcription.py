@@ -1,7 +1,9 @@
 """Reads the games in a series of picture files, or in a video."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import chess
@@ -11,7 +13,10 @@ from chessitize.corners import Corners
 from chessitize.errors import BoardError, ChessitizeError, UsageError
 from chessitize.reading.game import Game, game_of
 from chessitize.reading.reader import GameReader
+from chessitize.reading.retakes import Retakes
 from chessitize.reading.sources import Known, Onlooker, Progress, Source, find_sources
+from chessitize.reading.takes import SourceReader, Take
+from tracker.reading import Reading
 from tracker.starts.unstated import Start
 from tracker.tree import Tracker
 from vision.locating import describe_misplaced
@@ -21,7 +26,13 @@ from vision.pyramid import Pyramid
 _LOG = logging.getLogger("chessitize")
 _TRIES = 4
 """How many readable pictures may come before one that shows the start position."""
+_IDLE = 2
+"""After so many pictures with no move, none is due in the next."""
 _NOTHING_READ = "None of the pictures can be read. Copy them from the camera again."
+_LAST_UNSEEN = (
+    "The last picture ({}) is damaged or shows no board, so a last move may be missing. "
+    "If none was made, leave that picture out."
+)
 
 
 def read_games(
@@ -46,22 +57,39 @@ def read_source(
     source: Source, known: Known, progress: Progress | None = None, onlooker: Onlooker | None = None
 ) -> list[Game]:
     """One game, or more if the pieces are set up again."""
-    progress = progress or (lambda _: None)
+    reads = Retakes(source, partial(_read, source), onlooker, progress or (lambda _: None))
+    try:
+        reads.choose_board(known)
+        reads.slow_down()
+        reads.unmirror()
+    finally:
+        for warning in [*reads.take.warnings, *reads.notes]:
+            _LOG.warning("%s", warning)
+    return reads.take.games
+
+
+def _read(
+    source: Source, known: Known, take: Take, onlooker: Onlooker | None, progress: Progress
+) -> None:
     if source.pictures:
-        return _read_pictures(source.pictures, known, onlooker, progress)
+        return _read_pictures(source.pictures, known, take, onlooker, progress)
     from chessitize.reading.video.games import read_video  # FFmpeg is a large library to load.
 
-    return read_video(source.path, known, onlooker, progress)
+    return read_video(source.path, known, take, onlooker, progress)
 
 
 def _read_pictures(
-    files: Sequence[Path], known: Known, onlooker: Onlooker | None, progress: Progress
-) -> list[Game]:
+    files: Sequence[Path], known: Known, take: Take, onlooker: Onlooker | None, progress: Progress
+) -> None:
     reduction = _reduction(files)
-    reader = GameReader(known.start, known.reduced_corners(reduction))
+    reader = take.reader = SourceReader(known.start, known.reduced_corners(reduction))
+    reader.choice = known.choice
     troubles: list[BoardError] = []
+    before_last = None
     for number, file in enumerate(files):
-        picture = _pyramid(file, reduction, reader.halvings)
+        picture = _pyramid(file, reduction, reader.halvings, take.warnings)
+        if number == len(files) - 1 and reader.seen:
+            before_last = reader.fork()
         reader.add(picture)
         if onlooker and picture is not None:
             onlooker(f"{number:03}", number, picture, reader)
@@ -69,30 +97,44 @@ def _read_pictures(
         if picture is None or reader.trouble is None:
             continue
         if reader.corners is not None:
-            _LOG.warning("%s: the board cannot be seen. It counts as a missed picture.", file)
+            take.warnings.append(
+                f"{file}: the board cannot be seen. It counts as a missed picture."
+            )
             continue
         troubles.append(BoardError(reader.trouble.kind, f"{file}: {reader.trouble}"))
         if len(troubles) > _TRIES:
             break
-    if reader.corners is None:
+    if reader.location is None:
         raise troubles[0] if troubles else ChessitizeError(_NOTHING_READ)
-    for trouble in troubles:
-        _LOG.warning("%s", trouble)
+    take.warnings += [*map(str, troubles), *reader.warnings()]
     if reader.misplaced:
-        _LOG.warning("%s", describe_misplaced(reader.misplaced))
-    return _games_of(reader, known, known.full_corners(reader, reduction))
+        take.warnings.append(describe_misplaced(reader.misplaced))
+    take.other_boards = reader.location.rivals
+    reading = known.finish(reader)
+    if reading.problem and before_last and reader.seen is None:
+        reading = _with_last_unseen(reading, known.finish(before_last), len(files) - 1)
+    corners = known.full_corners(reader, reduction)
+    take.games.append(game_of(reading, corners, known.result))
+    for first, later in _rematches(reader):
+        take.games.append(game_of(later, corners, None, first))
 
 
-def _games_of(reader: GameReader, known: Known, corners: Corners) -> list[Game]:
-    """The reader's game, and any that were played after it."""
-    games = [game_of(known.finish(reader), corners, known.result)]
+def _with_last_unseen(reading: Reading, before: Reading, last: int) -> Reading:
+    """`before` is the reading without the last picture, which showed nothing."""
+    if before.problem:
+        return reading
+    moved = before.plies[-1].picture if before.plies else 0
+    return before if last - moved > _IDLE else replace(reading, problem=_LAST_UNSEEN.format(last))
+
+
+def _rematches(reader: GameReader) -> Iterator[tuple[int, Reading]]:
+    """The games that were played after the reader's, each with its first picture's number."""
     tracker: Tracker = reader.tracker
     first = 0
     while rematch := tracker.rematch():
         first, tracker = first + rematch[0], rematch[1]
         if (reading := tracker.finish()).plies:
-            games.append(game_of(reading, corners, None, first))
-    return games
+            yield first, reading
 
 
 def _reduction(files: Sequence[Path]) -> int:
@@ -104,14 +146,13 @@ def _reduction(files: Sequence[Path]) -> int:
     return 1
 
 
-def _pyramid(file: Path, reduction: int, halvings: int) -> Pyramid | None:
-    small = _load(file, reduction << halvings)
-    return None if small is None else Pyramid(small, halvings, lambda: _load(file, reduction))
+def _pyramid(file: Path, reduction: int, halvings: int, warnings: list[str]) -> Pyramid | None:
+    def load(reduction: int) -> np.ndarray | None:
+        try:
+            return load_picture(file, reduction)
+        except PictureError as error:
+            warnings.append(f"{error} It counts as a missed picture.")
+            return None
 
-
-def _load(file: Path, reduction: int) -> np.ndarray | None:
-    try:
-        return load_picture(file, reduction)
-    except PictureError as error:
-        _LOG.warning("%s It counts as a missed picture.", error)
-        return None
+    small = load(reduction << halvings)
+    return None if small is None else Pyramid(small, halvings, lambda: load(reduction))

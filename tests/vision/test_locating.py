@@ -20,7 +20,7 @@ def test_a_grid_with_a_file_off_the_board_loses_though_that_file_reads_as_hidden
         astray: Evidence(content, blank, (np.arange(64) % 8 == 0) * 1.0, kind),
         right: Evidence(murky, blank, blank, kind),
     }
-    monkeypatch.setattr(locating, "find_grids", lambda _: [right, astray])
+    monkeypatch.setattr(locating, "boards_in", lambda _: [[right, astray]])
     monkeypatch.setattr(locating, "_RANK_COST", 0)
     monkeypatch.setattr(locating, "_look", lambda _, grid: seen[grid])
     assert locating.locate(scene.render(chess.Board()), chess.Board()).sampler.grid is right

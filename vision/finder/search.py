@@ -1,23 +1,29 @@
 """From a picture to the placements of the board."""
 
+import itertools
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from vision.finder.attempts import attempts
+from vision.finder.diagrams import is_diagram
 from vision.finder.edges import Edges, Sightings
 from vision.finder.fit import fit_grid, shifted
 from vision.finder.lattice import Lattice
 from vision.finder.placement import judge_placements
-from vision.finder.view import View
+from vision.finder.view import View, by_colour
 from vision.grid import OUTLINE, Grid, transform
 
+MAX_BOARDS = 3
 MAX_GRIDS = 4
 MAX_LATTICES = 3
 MAX_SHIFT = 3  # squares, from the middle of a lattice to the middle of the board
 MIN_SUPPORT, SURE_SUPPORT = 35.0, 60.0
 CLOSE_MERIT = 15.0
+OTHER_SUPPORT = 45.0  # of a board that is not the first to be found
+OTHER_NODES = 12  # of a lattice that is a sign of another board
 MIN_SIGHTINGS = 30
 MIN_SQUARE = 5  # pixels of the view, across a middle square's narrower way
 MIN_CRISPNESS = 33.0
@@ -31,34 +37,102 @@ class Candidate(NamedTuple):
 
 
 def find_grids(picture: np.ndarray) -> list[Grid]:
-    """The plausible placements of the playing area, best first, each in any of its four turns."""
+    """The clearest board's plausible placements, best first, each in any of its four turns."""
+    return next(find_boards(picture), [])
+
+
+def find_boards(picture: np.ndarray) -> Iterator[list[Grid]]:
+    """The placements of each board in view, the clearest board first."""
     view = View.of(picture)
-    return [view.grid_in_picture(found.grid) for found in _candidates(view)]
+    first, *others = itertools.tee(attempts(view), MAX_BOARDS)
+    found, taken, all_diagrams = _candidates(view, first), [], True
+    while found:
+        grids = [view.grid_in_picture(each.grid) for each in found]
+        yield grids
+        taken.append(found[0].grid)
+        # Beside a diagram there is likely a real board, which is worth every attempt.
+        all_diagrams = all_diagrams and is_diagram(picture, grids[0])
+        found = _another(view, others.pop(), taken, keen=all_diagrams) if others else []
 
 
 def refine(picture: np.ndarray, grid: Grid) -> Grid:
     """Snap a grid that is roughly right to the board's lines; `grid` itself if that is unsure."""
-    view = View.of(picture)
+    return next((each for each in mend(picture, grid) if is_near(each, grid)), grid)
+
+
+def mend(picture: np.ndarray, grid: Grid) -> list[Grid]:
+    """The placements that may be meant by this one, likeliest first, and turned as it is."""
+    if grid.is_mirrored:
+        return [each.mirrored() for each in _mended(picture, grid.mirrored())]
+    return _mended(picture, grid)
+
+
+def is_near(grid: Grid, other: Grid, squares: float = MAX_MOVE) -> bool:
+    return _distance(other, grid) < squares
+
+
+def _mended(picture: np.ndarray, grid: Grid) -> list[Grid]:
+    if found := _meant(View.of(picture), grid):
+        return found
+    coloured = by_colour(picture, grid)
+    return [] if coloured is None else _meant(View.of(coloured), grid)
+
+
+def _meant(view: View, grid: Grid) -> list[Grid]:
     given = view.grid_in_view(grid)
-    options = [_judged(view, _snap(view, given, (0.35, 0.3, 0.2, 0.15)))]
-    if _distance(given, options[0].grid) > 0.2 or options[0].support < SURE_SUPPORT:
+    snapped = _judged(view, _snap(view, given, (0.35, 0.3, 0.2, 0.15)))
+    options = [snapped]
+    if _distance(given, snapped.grid) > 0.2 or snapped.support < SURE_SUPPORT:
         # From so far off, some lines may have snapped to pieces.
-        for found in _candidates(view):
+        beneath = (_lattices_on(given, lattices) for lattices in attempts(view))
+        for found in _candidates(view, beneath):
             turns = (found.grid.turned(quarters) for quarters in range(4))
-            options.append(found._replace(grid=min(turns, key=partial(_distance, given))))
-    near = _best([option for option in options if _distance(given, option.grid) < MAX_MOVE])
-    return view.grid_in_picture(near[0].grid) if near else grid
+            options.append(found._replace(grid=min(turns, key=partial(_spread, given))))
+    else:
+        # A grid that is a whole rank out lies on the lines too.
+        options += [each for each in _shifts(view, snapped.grid) if each.merit > snapped.merit]
+    near = _best([each for each in options if is_near(each.grid, given)])[:1]
+    far = [each for each in _best(options) if not is_near(each.grid, given)]
+    is_close = near and any(is_near(each.grid, given) for each in _best(options))
+    return [view.grid_in_picture(each.grid) for each in (near + far if is_close else far + near)]
 
 
-def _candidates(view: View) -> list[Candidate]:
+def _another(
+    view: View, tries: Iterator[list[Lattice]], taken: list[Grid], *, keen: bool
+) -> list[Candidate]:
+    rest: Iterable[list[Lattice]] = (_lattices_off(taken, lattices) for lattices in tries)
+    if not keen:
+        rest = [[each for each in next(iter(rest)) if len(each.nodes) >= OTHER_NODES]]
+    found = _best(_candidates(view, rest), OTHER_SUPPORT)
+    return [each for each in found if not any(map(each.grid.overlaps, taken))]
+
+
+def _candidates(view: View, tries: Iterable[list[Lattice]]) -> list[Candidate]:
     found: list[Candidate] = []
-    for lattices in attempts(view):
-        rough = _best(_rough_candidates(view, lattices), MIN_SUPPORT * 0.7)
-        snapped = [_judged(view, _snap(view, c.grid, (0.25, 0.2, 0.15))) for c in rough]
+    for lattices in tries:
+        rough, snapped = _rough_and_snapped(view, lattices)
+        if rough and rough[0].support > SURE_SUPPORT and not _best(snapped):
+            # A chequer that is no board, such as one out of focus, must not hide a fainter board.
+            _, snapped = _rough_and_snapped(view, _lattices_off([rough[0].grid], lattices))
         found = _best(found + snapped)
         if found and found[0].support > SURE_SUPPORT and _is_in_view(view, found[0].grid):
             break
     return found
+
+
+def _rough_and_snapped(
+    view: View, lattices: list[Lattice]
+) -> tuple[list[Candidate], list[Candidate]]:
+    rough = _best(_rough_candidates(view, lattices), MIN_SUPPORT * 0.7)
+    return rough, [_judged(view, _snap(view, c.grid, (0.25, 0.2, 0.15))) for c in rough]
+
+
+def _lattices_on(grid: Grid, lattices: list[Lattice]) -> list[Lattice]:
+    return [each for each in lattices if grid.covers(each.points).mean() > 0.3]
+
+
+def _lattices_off(grids: list[Grid], lattices: list[Lattice]) -> list[Lattice]:
+    return [each for each in lattices if all(g.covers(each.points).mean() < 0.3 for g in grids)]
 
 
 def _rough_candidates(view: View, lattices: list[Lattice]) -> list[Candidate]:
@@ -91,6 +165,11 @@ def _placements(view: View, lattice: Lattice) -> list[Candidate]:
     corners = Sightings.of_corners(lattice.nodes - origin, lattice.points)
     grid = fit_grid(shifted(Grid(lattice.matrix), origin), corners, view.size, 0.3)
     grid = _snap(view, grid, (0.25,) if len(lattice.nodes) > 20 else (0.3, 0.25, 0.25))
+    return _shifts(view, grid)
+
+
+def _shifts(view: View, grid: Grid) -> list[Candidate]:
+    """The best placements on this grid's lines."""
     edges = Edges(view, grid, MAX_SHIFT + 1)
     if edges.is_striped():
         return []
@@ -136,6 +215,11 @@ def _distance(grid: Grid, other: Grid, turn: int = 0) -> float:
     """How far apart two grids' corners lie at most, in ranks or files."""
     corners = transform(np.linalg.pinv(grid.matrix), np.roll(other.corners, turn, 0))
     return float(np.abs(corners - grid.bent(OUTLINE)).max())
+
+
+def _spread(grid: Grid, other: Grid) -> float:
+    """How far apart two grids' corners lie in all, in pixels."""
+    return float(np.linalg.norm(grid.corners - other.corners, axis=1).sum())
 
 
 def _is_same(grid: Grid, other: Grid) -> bool:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.grid import Grid
+from vision.grid import CENTRES, Grid
 
 LONGEST, SHORTEST = 1024, 600
 LEVELS = 4
+LEAST_HUE = 8.0  # by which the two colours of square must differ, in bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,19 @@ class View:
 
     def grid_in_view(self, grid: Grid) -> Grid:
         return Grid(np.linalg.inv(self.to_picture) @ grid.matrix, grid.bend)
+
+
+def by_colour(picture: np.ndarray, grid: Grid) -> np.ndarray | None:
+    """A grey picture that parts this grid's two colours of square, if their hues differ."""
+    if picture.ndim < 3:
+        return None
+    hues = picture - picture.mean(axis=2, keepdims=True, dtype=np.float32)
+    middles, dark = np.nan_to_num(grid.project(CENTRES)), CENTRES.sum(axis=1) % 2 == 1
+    samples = np.column_stack([sample(hue, middles) for hue in cv2.split(hues)])
+    step = np.median(samples[dark], axis=0) - np.median(samples[~dark], axis=0)
+    if (length := np.linalg.norm(step)) < LEAST_HUE:
+        return None
+    return (128 + 60 * (hues - np.median(samples, axis=0)) @ step / length**2).clip(0, 255)
 
 
 def halvings(image: np.ndarray) -> list[np.ndarray]:

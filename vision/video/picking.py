@@ -55,7 +55,9 @@ class Pick:
 class Picker:
     """Picks a frame of each rest and, in blitz, those in which the hands are furthest back."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, time_lapse: bool = False) -> None:
+        self._time_lapse = time_lapse
+        """If so, every frame stands for a rest."""
         self._outline: np.ndarray | None = None
         self._bare: np.ndarray | None = None
         self._anchor: Pick | None = None
@@ -75,6 +77,9 @@ class Picker:
     def picks(self, frames: Iterable[Footage]) -> Iterator[Pick]:
         due, last = 0.0, None
         for frame in frames:
+            if self._time_lapse:
+                yield from self._consider(frame, held=True)
+                continue
             if last and frame.time - last.time > 2 * _STILL_SECONDS:
                 # At a variable frame rate, one frame may stand for a whole rest.
                 yield from self._consider(last, held=True)

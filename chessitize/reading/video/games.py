@@ -1,6 +1,5 @@
 """Follows a video from game to game: setting up, play, cuts away from the board, a rematch."""
 
-import logging
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,18 +8,20 @@ import chess
 import numpy as np
 
 from chessitize.errors import BoardError, ChessitizeError
-from chessitize.reading.game import Game, game_of, timestamp
+from chessitize.reading.game import game_of, timestamp
 from chessitize.reading.reader import find_position
 from chessitize.reading.sources import Known, Onlooker, Progress
+from chessitize.reading.takes import Take
+from chessitize.reading.video.pace import Pace
 from chessitize.reading.video.segment import PLIES_MISSED, TIDIER, Segment, distances
 from tracker.evidence import Evidence
 from tracker.starts.unstated import Start, Unstated
+from vision.finder import is_near
 from vision.grid import Grid
 from vision.video.decoding import Frame, Video, VideoError
 from vision.video.picking import Pick, Picker
 from vision.watcher import is_clear
 
-_LOG = logging.getLogger("chessitize")
 _BACKLOG = 12
 _SHORTEST_WAIT, _LONGEST_WAIT = 0.25, 4.0
 _PASSING = 1.5
@@ -36,20 +37,19 @@ _TROUBLES = ("no board", "out of view", "wrong position")
 
 
 def read_video(
-    path: Path, known: Known, onlooker: Onlooker | None, progress: Progress
-) -> list[Game]:
+    path: Path, known: Known, take: Take, onlooker: Onlooker | None, progress: Progress
+) -> None:
     try:
         with Video(path) as video:
-            viewing = _Viewing(path, known, video.reduction, onlooker)
+            viewing = _Viewing(path, known, take, video.reduction, onlooker)
             for pick in viewing.picker.picks(_reported(video, progress)):
                 viewing.see(pick)
     except VideoError as error:
         raise ChessitizeError(str(error)) from None
     if video.damage:
-        _LOG.warning("%s: %s Moves may be missing.", path, video.damage)
-    games = viewing.finish()
+        take.warnings.append(f"{path}: {video.damage} Moves may be missing.")
+    viewing.finish()
     progress(1.0)
-    return games
 
 
 def _reported(video: Video, progress: Progress) -> Iterator[Frame]:
@@ -63,15 +63,19 @@ class _Viewing:
     in view, picks wait in a backlog, and are gone through once a search now and then finds one.
     """
 
-    def __init__(self, path: Path, known: Known, reduction: int, onlooker: Onlooker | None) -> None:
-        self.picker = Picker()
+    def __init__(
+        self, path: Path, known: Known, take: Take, reduction: int, onlooker: Onlooker | None
+    ) -> None:
+        self.picker = Picker(time_lapse=known.time_lapse)
         self._path, self._known, self._reduction, self._onlooker = path, known, reduction, onlooker
-        self._games: list[Game] = []
+        self._take, self._games = take, take.games
+        self._pace = Pace()
+        self._others: tuple[Grid, ...] = ()
         self._segment: Segment | None = None
         self._backlog: deque[Pick] = deque(maxlen=_BACKLOG)
         self._lost_at = self._searched_at = -np.inf
         self._wait = 0.0
-        self._second_opinions = 0 if known.corners else 3
+        self._second_opinions = 0 if known.corners or known.choice else 3
         self._trouble: BoardError | None = None
 
     def see(self, pick: Pick, *, search: bool = False) -> None:
@@ -88,7 +92,7 @@ class _Viewing:
         if pick.time >= self._searched_at + self._wait:
             self._search()
 
-    def finish(self) -> list[Game]:
+    def finish(self) -> None:
         if self._backlog and self._backlog[-1].time > self._searched_at:
             self._search()
         if self._segment is None:
@@ -98,7 +102,7 @@ class _Viewing:
         if self._backlog:
             self._note_absence(self._backlog[-1].time)
         self._close(None)
-        return self._games
+        self._take.is_hurried = self._pace.is_hurried
 
     def _glance(self, segment: Segment, pick: Pick, search: bool) -> Evidence | None:
         evidence = segment.reader.glance(pick.picture, search=search).evidence
@@ -107,6 +111,7 @@ class _Viewing:
         return evidence
 
     def _read(self, segment: Segment, pick: Pick, evidence: Evidence) -> None:
+        self._pace.note(pick.time, evidence)
         if is_clear(evidence) and (successor := self._successor(segment, pick, evidence)):
             self._begin(successor, pick)
             return
@@ -135,14 +140,19 @@ class _Viewing:
 
     def _try(self, pick: Pick, start: Start, corners: np.ndarray | None) -> Segment | None:
         try:
-            return Segment(pick, start, corners, self._onlooker)
+            return Segment(pick, start, corners, self._others, self._onlooker)
         except BoardError as trouble:
             self._note(trouble)
             return None
 
     def _begin(self, segment: Segment, pick: Pick) -> None:
-        if self._segment and not self._segment.was_setting_up_for(segment):
+        last = self._segment
+        if last and last.is_diagram and not segment.is_diagram:
+            self._note_diagram()
+        elif last and not last.was_setting_up_for(segment):
             self._close(pick)
+        if segment.reader.seen:
+            self._pace.note(pick.time, segment.reader.seen)
         self._segment = segment
         segment.begin()
         self._aim(pick)
@@ -152,6 +162,8 @@ class _Viewing:
         known = Known() if self._games else self._known
         reading, times = self._segment.finish(known, rematch)
         if reading.plies or reading.problem or not (self._games or rematch):
+            self._take.reader = self._take.reader or self._segment.reader
+            self._take.warnings += self._segment.reader.warnings()
             corners = known.full_corners(self._segment.reader, self._reduction)
             self._games.append(game_of(reading, corners, known.result, times=times))
 
@@ -193,11 +205,22 @@ class _Viewing:
         sought = chess.Board() if self._segment else start
         corners = None if self._segment else self._known.reduced_corners(self._reduction)
         given = None if corners is None else Grid.from_corners(corners)
+        choice = 0 if self._segment else self._known.choice
         try:
-            grid = find_position(probe.picture, sought, given, PLIES_MISSED).sampler.grid
+            location = find_position(probe.picture, sought, given, PLIES_MISSED, choice)
         except BoardError as trouble:
             self._note(trouble)
             return None
+        grid = location.sampler.grid
+        if self._segment is None:
+            self._others, self._take.other_boards = location.others, location.rivals
+        elif location.is_diagram and not self._segment.is_diagram:
+            self._note_diagram()
+            return None
+        elif any(is_near(grid.turned(turn), other) for turn in range(4) for other in self._others):
+            return None
+        elif self._segment.reader.grid and self._segment.reader.grid.is_mirrored:
+            grid = grid.mirrored()
         for number, pick in enumerate(picks):
             if segment := self._try(pick, start, grid.corners):
                 self._begin(segment, pick)
@@ -213,5 +236,9 @@ class _Viewing:
     def _note_absence(self, until: float) -> None:
         if self._segment and until - self._lost_at >= _BRIEFLY:
             self._segment.miss(until)
-            span = timestamp(self._lost_at), timestamp(until)
-            _LOG.warning("%s: the board cannot be seen from %s to %s.", self._path, *span)
+            span = f"{timestamp(self._lost_at)} to {timestamp(until)}"
+            self._take.warnings.append(f"{self._path}: the board cannot be seen from {span}.")
+
+    def _note_diagram(self) -> None:
+        warning = f"{self._path}: a diagram on the screen is not read as a game."
+        self._take.warnings += [warning] * (warning not in self._take.warnings)

@@ -9,8 +9,8 @@ import chess
 import numpy as np
 
 from chessitize.reading.game import timestamp
-from chessitize.reading.reader import GameReader
 from chessitize.reading.sources import Known, Onlooker
+from chessitize.reading.takes import SourceReader
 from chessitize.reading.video.clearing_up import without_clearing_up
 from tracker.evidence import EMPTY, TURNS, WHITE, Evidence
 from tracker.irregularities import clearing
@@ -18,6 +18,7 @@ from tracker.line import codes_of
 from tracker.reading import Ending, Reading
 from tracker.starts.unstated import Start, Unstated
 from vision.expecting import borne_out
+from vision.grid import Grid
 from vision.pyramid import Pyramid
 from vision.video.picking import Pick
 from vision.video.sifting import News, Sifter
@@ -50,9 +51,15 @@ class Segment:
     """Raises BoardError unless the pick shows the start position."""
 
     def __init__(
-        self, pick: Pick, start: Start, corners: np.ndarray | None, onlooker: Onlooker | None
+        self,
+        pick: Pick,
+        start: Start,
+        corners: np.ndarray | None,
+        others: tuple[Grid, ...],
+        onlooker: Onlooker | None,
     ) -> None:
-        self.reader = GameReader(start, corners)
+        self.reader = SourceReader(start, corners)
+        self.reader.other_boards = others
         self._onlooker = onlooker
         self._times: list[float] = []
         self._landings: list[dict[int, float]] = []
@@ -69,6 +76,10 @@ class Segment:
         # A frame in mid-movement may be blurred or half exposed, so any still one is preferred.
         self.untidiness = distances(self.reader.seen, self.tidy)[0] + (not pick.still)
         self._first = pick
+
+    @property
+    def is_diagram(self) -> bool:
+        return bool(self.reader.location and self.reader.location.is_diagram)
 
     @property
     def is_false_start(self) -> bool:

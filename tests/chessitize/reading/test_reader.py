@@ -245,3 +245,37 @@ def test_corners_grid_and_evidence_turn_with_the_tracker():
     black_king = CENTRES[reader.evidence.content[:, BLACK].argmax()]
     on_g7 = Grid.from_corners(drawn.corners).project(CENTRES[chess.G7])
     assert reader.grid.project(black_king) == pytest.approx(on_g7, abs=5)
+
+
+@pytest.mark.parametrize(
+    "outline",
+    [
+        [[0, 0], [8, 0], [9.5, 8], [0, 8]],
+        [[2, 2], [8, 0], [8, 8], [0, 8]],
+        [[1, 0], [9, 0], [9, 8], [1, 8]],
+    ],
+    ids=["dragged out", "dragged in", "a file out"],
+)
+def test_corners_that_are_off_the_squares_are_mended(outline):
+    drawn = scene(angle=35, margin=2)
+    reader = GameReader(Unstated.ANY, Grid.from_corners(drawn.corners).project(np.array(outline)))
+    reader.add(drawn.render(chess.BaseBoard("8/6k1/8/8/8/1R6/1K6/8")))
+    assert (reader.mended, reader.fitted) == (True, True)
+    assert reader.corners == pytest.approx(drawn.corners, abs=5)
+
+
+def test_corners_that_lie_on_no_board_are_refused():
+    reader = GameReader(corners=[[5, 100], [100, 100], [100, 5], [5, 5]])
+    reader.add(scene(angle=20, margin=4).render(chess.Board()))
+    assert "corners do not lie on a board's squares" in str(reader.trouble)
+
+
+@pytest.mark.parametrize("lines_show_later", [False, True])
+def test_moves_on_a_grid_that_was_never_seen_to_fit_are_doubtful(monkeypatch, lines_show_later):
+    play = Play()
+    monkeypatch.setattr("vision.locating.mend", lambda *_: [])
+    if not lines_show_later:
+        monkeypatch.setattr("chessitize.reading.reader.refine", lambda _, grid: grid)
+    play.reader = GameReader(corners=play.table.scene.corners)
+    play.reader.add(play.table.picture())
+    assert doubts(play.press("e4 e5").reader.finish()) == ([] if lines_show_later else ["e4", "e5"])

@@ -146,3 +146,11 @@ def test_refine_snaps_and_keeps_the_turn(turn, slip):
 def test_refine_returns_what_it_cannot_confirm(corners):
     grid = Grid.from_corners(corners)
     assert refine(np.full((600, 800, 3), 90, np.uint8), grid) is grid
+
+
+def test_given_corners_are_borne_out_by_squares_that_differ_only_in_hue():
+    share = (painted().astype(float) - 110) / 80
+    picture = (share * [60, 150, 70] + (1 - share) * [60, 99, 170]).clip(0, 255).astype(np.uint8)
+    assert find_grids(picture) == []
+    grid = Grid.from_corners(CORNERS + 8)
+    assert corner_error(refine(picture, grid), CORNERS) < 0.05
