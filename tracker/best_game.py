@@ -3,6 +3,7 @@
 import bisect
 import dataclasses
 import math
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 import chess
@@ -14,12 +15,15 @@ from tracker.lattice import Node
 from tracker.observation import Observation
 from tracker.ply_odds import PlyOdds
 from tracker.reading import DOUBTFUL_BELOW, Ending, Ply, Reading, Sequel
+from tracker.ties import EQUAL, ties_between
 
 _GUESS_BELOW = 0.3
 """A last ply less likely than this is left out."""
 _CUT_SHORT = 0.5
 """The most confidence that the last ply before a problem can have."""
 _CONTRADICTED = 0.6
+_TIED = 0.8
+"""The most confidence in a ply that no picture shows, if another fits as well."""
 _UNKNOWN_PIECE = 0.5
 """The most confidence in a promotion, and in its ending, when the ending hangs on the piece."""
 _UNSETTLED = 10
@@ -99,6 +103,13 @@ class BestGame:
             stop = bisect.bisect_right(self.pictures, picture)
             for i in range(min(first, stop - 1), stop):
                 self._doubt(plies, i, _CONTRADICTED)
+        for index, equals in self._ties().items():
+            if plies[index].confidence > _TIED and not self._lines[index].fixed:
+                self._doubt(plies, index, _TIED)
+                before = self._lines[index].back(1).board
+                plies[index] = promotions.with_rivals(
+                    plies[index], [*filter(before.is_legal, equals)]
+                )
         beyond = sum(max(p, 0.0) for p in self._odds.odds.get(len(plies) + 1, {}).values())
         self._doubt(plies, len(plies) - 1, 1 - max(self._longer, beyond))
         if self._promotion:
@@ -107,6 +118,28 @@ class BestGame:
             plies[index] = promotions.with_rivals(plies[index], rivals)
         return plies
 
+    def _ties(self) -> dict[int, list[chess.Move]]:
+        """The plies that no picture shows, each with the moves that fit as well."""
+        best, lines = self.best, self._lines
+        ties = list(best.ties)
+        for node in self._ends:
+            if node is not best and node.score - node.sense > best.score - best.sense - EQUAL:
+                ties += ties_between(best.line, node.line)
+        equals = defaultdict(list)
+        for tie in dict.fromkeys(ties):
+            if tie.ply < len(lines) and lines[tie.ply].move == tie.move:
+                equals[tie.ply].append(tie.rival)
+        return {ply: moves for ply, moves in equals.items() if not self._is_shown(ply, moves)}
+
+    def _is_shown(self, index: int, rivals: list[chess.Move]) -> bool:
+        """Whether this ply alone lies between two pictures, in which no arm is over the choice."""
+        picture, moves = self.pictures[index], [self._lines[index].move, *rivals]
+        if self.pictures.count(picture) > 1:
+            return False
+        squares = [square for move in moves for square in (move.from_square, move.to_square)]
+        sights = [each.sight for each in self._observations[picture - 1 : picture + 1]]
+        return all(sight and sight.evidence.hidden[squares].max() < 0.5 for sight in sights)
+
     def _doubt(self, plies: list[Ply], index: int, most: float) -> None:
         if index >= 0 and not self._lines[index].fixed and plies[index].confidence > most:
             plies[index] = dataclasses.replace(plies[index], confidence=max(most, 0.0))
@@ -114,7 +147,7 @@ class BestGame:
     def _is_dropped(self, plies: list[Ply], ending: Ending | None) -> bool:
         """Whether the last of these is a mere guess, or the first king going to the centre."""
         line = self._lines[len(plies) - 1]
-        if line.fixed:
+        if line.fixed or line.guessed:
             return False
         if ending is Ending.KINGS:
             by_king = line.board.piece_type_at(line.move.to_square) == chess.KING

@@ -26,6 +26,10 @@ UNEXPLAINED = -22.0
 STILL_UNEXPLAINED = -15.0
 CLEARED = -11.0
 """For a picture that looks as if the pieces were swept away or set up again."""
+BRIDGE = -12.0
+"""For all the plies of many presses that had no picture."""
+UNPRESSED_BRIDGE = -20.0
+"""The same, where the pictures are simply absent."""
 GAME_OVER = 2.0
 """For a line that ends by the rules just where the pictures end."""
 RESULT_AGREES = 2.0
@@ -43,6 +47,13 @@ def move_odds(moves: list[chess.Move]) -> np.ndarray:
     return np.array(
         [PLY + UNDERPROMOTION * (m.promotion not in (None, chess.QUEEN)) for m in moves]
     )
+
+
+def plies_in_a_gap(plies: int, presses: int) -> float:
+    """After one press or none, pictures are absent, and nothing tells how many."""
+    if presses <= 1 or plies == presses:
+        return 0.0
+    return -3.0 - (1.5 * (presses - plies) if plies < presses else 0.0)
 
 
 @dataclass(frozen=True)

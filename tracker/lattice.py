@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tracker.line import Line
+from tracker.ties import EQUAL, Tie, ties_between
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +25,17 @@ class Step:
     unexplained: bool = False
     """The picture is missing, or shows no position of this game."""
     kings: "Kings | None" = None
+    sense: float = 0.0
+    """The part of `score` that comes from chess sense."""
 
     @property
     def total(self) -> float:
         return self.source.score + self.score
+
+    @property
+    def bare_total(self) -> float:
+        """Without chess sense."""
+        return self.total - self.sense - self.source.sense
 
     @property
     def played(self) -> int:
@@ -57,6 +65,10 @@ class Node:
     unexplained: int = 0
     """How many pictures in a row, up to this one, it leaves unexplained."""
     kings: Kings | None = None
+    sense: float = 0.0
+    """The part of `score` that comes from chess sense."""
+    ties: tuple[Tie, ...] = field(default=(), repr=False)
+    """With the other ways here, and to each node on the best way."""
 
     @classmethod
     def joining(cls, steps: list[Step]) -> "Node":
@@ -64,7 +76,13 @@ class Node:
         best = steps[0]
         total = best.total + math.log(sum(math.exp(step.total - best.total) for step in steps))
         unexplained = best.source.unexplained + 1 if best.unexplained else 0
-        return cls(best.line, best.source.picture + 1, total, steps, unexplained, best.kings)
+        source, ties = best.source, best.source.ties
+        if equals := [step for step in steps[1:] if step.bare_total > best.bare_total - EQUAL]:
+            ties += tuple(dict.fromkeys(t for s in equals for t in ties_between(best.line, s.line)))
+        sense = source.sense + best.sense
+        return cls(
+            best.line, source.picture + 1, total, steps, unexplained, best.kings, sense, ties
+        )
 
     @property
     def codes(self) -> np.ndarray:

@@ -1,7 +1,7 @@
 """A sequence of plies, sharing its beginning with other sequences."""
 
 import functools
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 import chess
 import numpy as np
@@ -44,6 +44,8 @@ class Line:
         self.length: int = parent.length + 1 if parent else 0
         self.fixed = False
         """Stated as a fact, so it cannot be taken back."""
+        self.guessed = False
+        """Only there to bridge a gap, so it is doubtful."""
         passing = board.ep_square if board.has_legal_en_passant() else None
         self.key: Hashable = (self.codes.tobytes(), board.turn, board.castling_rights, passing)
 
@@ -52,6 +54,13 @@ class Line:
         board.push(move)
         board.clear_stack()
         return Line(board, codes, self, move)
+
+    def guessing(self, moves: Iterable[chess.Move]) -> "Line":
+        line = self
+        for move in moves:
+            line = line.then(move)
+            line.guessed = True
+        return line
 
     def then_illegal(self, move: chess.Move) -> "Line":
         """The piece is just put there, and it is the other side's turn."""

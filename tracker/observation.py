@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from tracker.costs import Occasion
 from tracker.fit import Sight
 
+_MOST_HIDDEN = 8
+
 
 @dataclass(frozen=True)
 class Observation:
@@ -15,3 +17,8 @@ class Observation:
     @property
     def is_missed_press(self) -> bool:
         return self.sight is None and self.occasion.pressed
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether nearly all the board shows."""
+        return bool(self.sight and (self.sight.evidence.hidden > 0.5).sum() <= _MOST_HIDDEN)

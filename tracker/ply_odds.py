@@ -18,6 +18,8 @@ from tracker.observation import Observation
 from tracker.reading import Ply
 
 _WORTH_NAMING = 0.005
+_GUESSED = 0.8
+"""The likeliest plies across a gap are only the likeliest of those that were found."""
 
 Odds = dict[int, dict[chess.Move, float]]
 """The probability of each move, by the length of the line that it ends."""
@@ -129,4 +131,5 @@ def _ply(line: Line, picture: int, odds: Mapping[chess.Move, float]) -> Ply:
     # A rival that joins the best line later with more plies also plays this move, further on.
     rivals = sum(max(p, 0.0) for move, p in odds.items() if move != line.move)
     confidence = 1.0 if line.fixed else max(min(odds.get(line.move, 0.0), 1 - rivals), 0.0)
+    confidence *= _GUESSED if line.guessed else 1
     return Ply(line.move, line.san, confidence, picture, tuple(others[:5]))

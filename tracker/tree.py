@@ -3,7 +3,7 @@
 import copy
 import itertools
 import statistics
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import chess
@@ -15,13 +15,16 @@ from tracker.corrections import Shown, forced_plies
 from tracker.evidence import Evidence
 from tracker.fen import position_of
 from tracker.fit import Fit, Sight, score
+from tracker.gaps.gap import Gap, doubted
+from tracker.gaps.jumps import LONG_GAP, ends_in_a_jump, missed_before
+from tracker.gaps.sequel import as_sequels, position_after
 from tracker.irregularities import clearing, is_gone_back_to, start_squares
 from tracker.lattice import Node, Step, prune
 from tracker.line import Line
 from tracker.observation import Observation
 from tracker.ply_odds import PlyOdds
 from tracker.prior.rescoring import Prior
-from tracker.reading import Ending, Reading
+from tracker.reading import Ending, Reading, Sequel
 from tracker.search import Effort, Search
 
 USUAL = Effort(margin=13, width=40, expansions=120, plies=4)
@@ -35,6 +38,12 @@ _FAR_BACK = 60
 """The same, for the last attempt at a game that seems illegal or unreadable."""
 _LOST_AFTER = 9
 """With this many pictures unexplained in a row, too much has been played to search for."""
+_MISFIT = 8.0
+"""A picture that fits this much worse than usual is not explained."""
+_FRESH = 2
+"""For so many pictures after a gap it is looked at again, even if they are plain."""
+_OPEN_GAPS = 3
+"""So many of the last gaps may be bridged anew."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,8 @@ class Tracker:
         self.prior = prior or Prior()
         self.long_takebacks = False
         """Whether more than four plies may be taken back."""
+        self.bridges = True
+        """Whether the game is sought again after a gap that the usual search cannot cross."""
         start = position_of(board) if board else chess.Board()
         self._observations: list[Observation] = []
         self._latest_sight: Sight | None = None
@@ -60,6 +71,11 @@ class Tracker:
         self._first_fit: float | None = None
         self._widened_at = 0
         self._reconsidered: set[int] = set()
+        self._jumps: tuple[int, ...] = ()
+        """The pictures that may each be the first after a gap."""
+        self._tried: dict[int, Gap] = {}
+        self._gaps: dict[int, Gap] = {}
+        """Those that were bridged. Both go by the picture that ends the gap."""
 
     def add(
         self, evidence: Evidence | None, *, mover: chess.Color | None = None, pressed: bool = True
@@ -74,7 +90,9 @@ class Tracker:
             self._first_fit = score(Fit(sight, codes).table(None), codes)
         if self._picture > 0:
             self._extend(self._picture, USUAL)
-            if self._is_struggling(2) and self._picture >= self._widened_at + 3:
+            if self._notice_gaps():
+                self._widened_at = self._picture
+            elif self._is_struggling(2) and self._picture >= self._widened_at + 3:
                 self._widen()
 
     def fork(self) -> Self:
@@ -82,6 +100,7 @@ class Tracker:
         fork = copy.copy(self)
         fork._observations, fork._layers = list(self._observations), dict(self._layers)
         fork._facts, fork._reconsidered = list(self._facts), set(self._reconsidered)
+        fork._tried, fork._gaps = dict(self._tried), dict(self._gaps)
         return fork
 
     @property
@@ -100,12 +119,17 @@ class Tracker:
 
     def finish(self, result: str | None = None) -> Reading:
         """The best game, given that there are no more pictures and perhaps given its result."""
+        if self._jumps and not self.reading().complete and self._cross_gaps(insist=True):
+            self._widened_at = self._picture
         if self._is_struggling(1) and self._picture > self._widened_at:
             self._widen()
         self._reconsider()
         nodes = self.prior.review(self._layers[self._picture])
         game = BestGame(nodes, self._observations, self._past, over=True, result=result)
-        return game.reading(self._forced)
+        reading = game.reading(self._forced)
+        if self.bridges and not reading.complete and not reading.ending:
+            return replace(reading, sequels=reading.sequels + self._sequels(game.best))
+        return reading
 
     def fix(self, ply: int, move: chess.Move) -> None:
         """Take it as a fact that this ply, counted from 0, was `move`, and read the rest again.
@@ -119,6 +143,7 @@ class Tracker:
             raise ValueError(f"{move.uci()} cannot be ply {ply + 1} of this game")
         for line in later:
             self._try_fix(line.length - 1, line.move)
+        self._cross_gaps()
         self._forced = forced_plies(before, self._leader, self._forced, self._observations)
 
     def differences(self, evidence: Evidence) -> tuple[chess.Square, ...]:
@@ -167,8 +192,8 @@ class Tracker:
             return False
         pictures = [0, *game.pictures]
         picture = pictures[ply + 1] if ply < line.length else min(pictures[-1] + 1, self._picture)
-        gap = range(pictures[ply] + 1, picture)
-        if missed := [n for n in gap if self._observations[n].is_missed_press]:
+        unread = range(pictures[ply] + 1, picture)
+        if missed := [n for n in unread if self._observations[n].is_missed_press]:
             # The search puts a gap's plies at its end, which leaves no room for those it missed.
             picture = missed[0]
         fact = _Fact(picture, before.then(move))
@@ -176,6 +201,10 @@ class Tracker:
         self._facts = [f for f in self._facts if f.line.length <= ply] + [fact]
         source = next(node for node in game.best.ancestry() if node.picture == picture - 1)
         self._layers = {picture - 1: [source]}
+        self._tried = {end: gap for end, gap in self._tried.items() if end < picture}
+        for end, old in self._gaps.items():
+            if end >= picture:
+                self._gaps[end] = self._tried[end] = Gap.before(old.nodes, end, self._observations)
         for number in range(picture, self._picture + 1):
             self._extend(number, WIDE if number < picture + _LOOK_BACK else USUAL)
         return True
@@ -183,34 +212,116 @@ class Tracker:
     def _extend(self, picture: int, effort: Effort) -> None:
         nodes, observation = self._layers[picture - 1], self._observations[picture]
         fact = next((f for f in reversed(self._facts) if f.picture == picture), None)
-        if nodes[0].unexplained >= _LOST_AFTER:
-            effort = LOST
-        if observation.sight is None and fact:
-            undone = _plies_apart(nodes[0].line, fact.line)
-            steps = [Step(nodes[0], fact.line, 0, undone=undone)]
-        elif observation.sight is None:
-            steps = [Step(n, n.line, 0, unexplained=True, kings=n.kings) for n in nodes]
+        is_in_gap = any(gap.start < picture < gap.end for gap in self._gaps.values())
+        if observation.sight and not is_in_gap:
+            steps = self._steps_to(picture, observation.sight, fact, effort)
+        elif fact:
+            steps = [_step_to(fact, nodes[0])]
         else:
-            rivals = [node.codes for node in nodes if node.score > nodes[0].score - _RIVALS]
-            fit = Fit(observation.sight, *rivals)
-            search = Search(
-                fit, observation.sight.evidence.since, self._usual_fit(nodes[0]), effort
-            )
-            if fact:
-                search.start_from_fact(nodes[0], fact.line, _plies_apart(nodes[0].line, fact.line))
-            else:
-                cleared = self._is_cleared(observation.sight.evidence, nodes[0])
-                for node in nodes:
-                    search.start_from(node, observation.occasion, cleared=cleared)
-                    if self.long_takebacks and not node.kings:
-                        search.start_far_back(node)
-            steps = self.prior.weigh(search.run())
-            # Several plies may have other orders, which a search that was cut short has missed.
-            if effort is USUAL and search.cut_short and max(steps, key=_total).played > 2:
-                return self._extend(picture, WIDE)
+            cost = self._usual_fit(nodes[0]) if observation.sight else 0
+            steps = [Step(n, n.line, cost, unexplained=True, kings=n.kings) for n in nodes]
         self._layers[picture] = prune(steps, effort.margin, effort.width)
         self._layers.pop(picture - _LOOK_BACK - 1, None)
-        return None
+
+    def _steps_to(
+        self, picture: int, sight: Sight, fact: _Fact | None, effort: Effort
+    ) -> list[Step]:
+        nodes, since = self._layers[picture - 1], sight.evidence.since
+        gap, missed = self._gaps.get(picture), missed_before(self._observations, picture)
+        if nodes[0].unexplained >= _LOST_AFTER:
+            effort = LOST
+        elif gap:
+            effort = USUAL
+        fit = Fit(sight, *(node.codes for node in nodes if node.score > nodes[0].score - _RIVALS))
+        search = Search(fit, since, self._usual_fit(nodes[0]), effort)
+        if fact:
+            search.start_from_fact(nodes[0], fact.line, _plies_apart(nodes[0].line, fact.line))
+        else:
+            cleared = self._is_cleared(sight.evidence, nodes[0])
+            for node in nodes:
+                search.start_from(node, self._observations[picture].occasion, cleared=cleared)
+                if self.long_takebacks and not node.kings:
+                    search.start_far_back(node)
+        steps = [doubted(step, missed) for step in self.prior.weigh(search.run())]
+        if gap:
+            starts = [_step_to(fact, nodes[0])] if fact else [Step(n, n.line, 0) for n in nodes]
+            return steps + gap.steps(starts, fit, since, self.prior)
+        # Several plies may have other orders, which a search that was cut short has missed.
+        is_bridged_next = self.bridges and missed >= LONG_GAP
+        if effort is USUAL and search.cut_short and max(steps, key=_total).played > 2:
+            return steps if is_bridged_next else self._steps_to(picture, sight, fact, WIDE)
+        return steps
+
+    def _notice_gaps(self) -> bool:
+        """Whether the latest picture has led to a new bridge."""
+        if not self.bridges:
+            return False
+        is_plain = self._explains(self._leader) and self._leader.steps[0].played == 1
+        if not is_plain and ends_in_a_jump(self._observations):
+            self._jumps += (self._picture,)
+        is_fresh = bool(self._jumps) and self._picture <= self._jumps[-1] + _FRESH
+        return (is_fresh or not is_plain) and self._cross_gaps()
+
+    def _cross_gaps(self, *, insist: bool = False) -> bool:
+        """Bridge the first of the last gaps that needs it and allows it."""
+        first = max([0, *(fact.picture for fact in self._facts)])
+        ends = [end for end in self._jumps[-_OPEN_GAPS:] if end >= first and self.bridges]
+        return any(gap and self._cross(gap) for gap in (self._gap(end, insist) for end in ends))
+
+    def _gap(self, end: int, insist: bool) -> Gap | None:
+        """The one that this picture ends, if a new search across it is called for."""
+        path = itertools.dropwhile(lambda node: node.picture > end, self._leader.ancestry())
+        last, tried = next(path), self._tried.get(end)
+        first = next(node for node in path if not node.steps or self._was_read(node))
+        nodes = self._layers.get(first.picture) or (tried.nodes if tried else [])
+        gap = Gap.before(nodes if first in nodes else [first], end, self._observations)
+        is_bridged = last.line.guessed and not last.unexplained
+        is_crossed = is_bridged or self._explains(last)
+        if tried:
+            again = gap.after(tried, last.line if is_crossed else None, insist=insist)
+        else:
+            is_right = is_crossed and gap.later.score(last.line) == 0
+            again = gap if not is_right or (gap.is_long and is_bridged) else None
+        return again if again and again.was_played_through(self._observations) else None
+
+    def _cross(self, gap: Gap) -> bool:
+        """Read on from a bridge, if that makes a better game."""
+        self._tried[gap.end] = gap
+        trial = self.fork()
+        trial._gaps = {end: old for end, old in self._gaps.items() if not gap.start < end < gap.end}
+        trial._gaps[gap.end], trial._layers = gap, {gap.start: gap.nodes}
+        for picture in range(gap.start + 1, self._picture + 1):
+            trial._extend(picture, USUAL)
+            if picture == gap.end and not any(n.line.guessed for n in trial._layers[picture]):
+                return False
+        last = next(node for node in trial._leader.ancestry() if node.picture == gap.end)
+        if last.unexplained or not last.line.guessed or trial._leader.score <= self._leader.score:
+            return False
+        self._layers, self._gaps = trial._layers, trial._gaps
+        return True
+
+    def _was_read(self, node: Node) -> bool:
+        return not node.unexplained and self._observations[node.picture].is_clear
+
+    def _explains(self, node: Node) -> bool:
+        """Whether its picture fits about as well as usual, after plies that were all legal."""
+        step = node.steps[0]
+        if node.unexplained or not all(line.legal for line in step.line.last(step.played)):
+            return False
+        return step.fit > -_MISFIT or step.fit > self._usual_fit(step.source) - _MISFIT
+
+    def _sequels(self, best: Node) -> tuple[Sequel, ...]:
+        """What was played after a gap that no bridge crosses."""
+        for end in (end for end in self._jumps if end > best.picture - best.unexplained):
+            observations = self._observations[end:]
+            if board := position_after(best.line, observations):
+                rest = Tracker(board, self.prior)
+                rest.bridges = False
+                for each in observations:
+                    evidence, occasion = each.sight and each.sight.evidence, each.occasion
+                    rest.add(evidence, mover=occasion.mover, pressed=occasion.pressed)
+                return as_sequels(rest.reading(), end)
+        return ()
 
     def _is_cleared(self, evidence: Evidence, leader: Node) -> bool:
         if clearing(evidence, leader.codes) is None:
@@ -234,7 +345,8 @@ class Tracker:
             return False
         usual = self._usual_fit(leader)
         recent = list(itertools.islice(leader.ancestry(), 4))[::-1]
-        odd = sum(bool(node.steps) and node.steps[0].score < usual - 16 for node in recent)
+        searched = [node for node in recent if node.steps and node.picture not in self._gaps]
+        odd = sum(node.steps[0].score < usual - 16 for node in searched)
         if odd == 0 or odd >= times:
             return odd > 0
         return any(p < self._picture for p in contradicted_pictures(recent, self._observations))
@@ -262,6 +374,10 @@ class Tracker:
 
 def _total(step: Step) -> float:
     return step.total
+
+
+def _step_to(fact: _Fact, node: Node) -> Step:
+    return Step(node, fact.line, 0, undone=_plies_apart(node.line, fact.line))
 
 
 def _is_break(node: Node) -> bool:

@@ -55,13 +55,16 @@ class HumanMoves:
 
     def __call__(self, line: Line) -> float:
         before = line.back(1)
-        history = tuple(ply.move for ply in before.last(min(HISTORY, before.length)))[::-1]
-        opinions = self._memory.get((before.key, history), lambda: self._weigh(before, history))
+        opinions = self._memory.get((before.key, _history(before)), lambda: self._weigh(before))
         return opinions[line.move]
 
-    def _weigh(self, line: Line, history: Sequence[chess.Move]) -> dict[chess.Move, float]:
-        given = self._odds(line.board, history)
-        odds = {move: (1 - WHIM) * p + WHIM / len(given) for move, p in given.items()}
+    def odds(self, line: Line) -> dict[chess.Move, float]:
+        """The probability of each move that may follow."""
+        given = self._odds(line.board, _history(line))
+        return {move: (1 - WHIM) * p + WHIM / len(given) for move, p in given.items()}
+
+    def _weigh(self, line: Line) -> dict[chess.Move, float]:
+        odds = self.odds(line)
         # Measured from the position's own entropy, a ply gains nothing from a lack of choice.
         entropy = -sum(p * math.log(p) for p in odds.values())
         opinions = {move: math.log(p) + entropy for move, p in odds.items()}
@@ -71,6 +74,10 @@ class HumanMoves:
                 queening = opinions[chess.Move(move.from_square, move.to_square, chess.QUEEN)]
                 opinions[move] = min(opinions[move] - UNDERPROMOTION, queening)
         return opinions
+
+
+def _history(line: Line) -> tuple[chess.Move, ...]:
+    return tuple(ply.move for ply in line.last(min(HISTORY, line.length)))[::-1]
 
 
 class BlunderCheck:

@@ -7,15 +7,19 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
+import chess
+import numpy as np
+
+from tracker import costs
 from tracker.lattice import Node, Step, step_probabilities
 from tracker.line import Line
-from tracker.prior.opinions import BlunderCheck, Evaluate, Opinion
+from tracker.prior.opinions import BlunderCheck, Evaluate, HumanMoves, Opinion
 
 CLOSE = 10.0
 """A hypothesis further behind the leader than this is neither helped nor harmed."""
 MOST = 8.0
 """The most that one picture's plies can gain or lose against the leader's."""
-_REACH = 6.0
+REACH = 6.0
 """The prior pushes nothing further back than this, so that one clear picture can undo its work."""
 _MOST_RIVALS = 12
 _STILL_CLOSE = 4.0
@@ -39,6 +43,14 @@ class Prior:
         rivals = _close({step: step.total for step in steps}, CLOSE)
         shifts = _within_reach(_shifts(rivals, self.opinions))
         return [_shifted(step, shifts[step]) if step in shifts else step for step in steps]
+
+    def log_odds(self, line: Line, moves: list[chess.Move]) -> np.ndarray:
+        """The log probability that each of these is played next."""
+        for opinion in self.opinions:
+            if isinstance(opinion, HumanMoves):
+                odds = opinion.odds(line)
+                return np.log([odds[move] for move in moves])
+        return costs.move_odds(moves)
 
     def review(self, nodes: list[Node]) -> list[Node]:
         """The last picture's nodes after the final pass. The given lattice is left as it is."""
@@ -78,13 +90,13 @@ def _within_reach(shifts: Mapping[Step, float]) -> dict[Step, float]:
     totals = {step: step.total + shift for step, shift in shifts.items()}
     old, new = max((step.total for step in totals), default=0), max(totals.values(), default=0)
     return {
-        step: max(total - new + old, min(step.total, old - _REACH)) - step.total
+        step: max(total - new + old, min(step.total, old - REACH)) - step.total
         for step, total in totals.items()
     }
 
 
 def _shifted(step: Step, shift: float) -> Step:
-    return dataclasses.replace(step, score=step.score + shift)
+    return dataclasses.replace(step, score=step.score + shift, sense=step.sense + shift)
 
 
 def _contests(nodes: list[Node]) -> list[list[Step]]:
@@ -128,5 +140,5 @@ def _replayed(step: Step, source: Line) -> Line | None:
         return None
     for ply in reversed(list(step.line.last(step.played))):
         line = line.then(ply.move, ply.codes) if ply.legal else line.then_illegal(ply.move)
-        line.fixed = ply.fixed
+        line.fixed, line.guessed = ply.fixed, ply.guessed
     return line

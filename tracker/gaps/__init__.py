@@ -1,0 +1,1 @@
+"""Finding the game again, after more plies than the usual search can cross."""
