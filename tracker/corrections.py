@@ -39,7 +39,7 @@ def forced_plies(
         if ply in old and ply not in forced:
             return contradicted and _fit(node) < _fit(old[ply]) - _WORSE
         # After a gap even the true position may fit badly, but no square then plainly differs.
-        misfits = _fit(node) < usual - _CONTRADICTS and _differs(node, observations)
+        misfits = _fit(node) < usual - _CONTRADICTS and differs(node, observations)
         return contradicted or misfits or _is_bridge(node, observations)
 
     return frozenset(ply for ply, node in plies if is_forced(ply, node))
@@ -49,7 +49,8 @@ def _fit(node: Node) -> float:
     return node.steps[0].fit
 
 
-def _differs(node: Node, observations: Sequence[Observation]) -> bool:
+def differs(node: Node, observations: Sequence[Observation]) -> bool:
+    """Whether the node's picture is missing, or plainly shows another position."""
     sight, before = observations[node.picture].sight, node.steps[0].source
     return not sight or bool(
         differing_squares(sight.evidence, node.line.board, before, observations)

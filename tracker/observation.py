@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from tracker.costs import Occasion
+from tracker.evidence import Evidence
 from tracker.fit import Sight
 
 _MOST_HIDDEN = 8
@@ -22,3 +23,7 @@ class Observation:
     def is_clear(self) -> bool:
         """Whether nearly all the board shows."""
         return bool(self.sight and (self.sight.evidence.hidden > 0.5).sum() <= _MOST_HIDDEN)
+
+    @property
+    def evidence(self) -> Evidence | None:
+        return self.sight.evidence if self.sight else None

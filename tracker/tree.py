@@ -11,7 +11,8 @@ import chess
 from tracker import costs
 from tracker.audit import contradicted_pictures, differing_squares
 from tracker.best_game import BestGame
-from tracker.corrections import Shown, forced_plies
+from tracker.corrections import Shown, differs, forced_plies
+from tracker.detours import unseen_ties
 from tracker.evidence import Evidence
 from tracker.fen import position_of
 from tracker.fit import Fit, Sight, score
@@ -32,6 +33,8 @@ WIDE = Effort(margin=24, width=120, expansions=700, plies=6)
 LOST = Effort(margin=6, width=4, expansions=30, plies=2)
 _RIVALS = 6.0
 """Hypotheses this close to the leader count as disputing it."""
+_CHECKED = 3
+"""For so many of them, other orders of unseen plies are sought."""
 _LOOK_BACK = 10
 """How many pictures a widened search goes back."""
 _FAR_BACK = 60
@@ -40,7 +43,7 @@ _LOST_AFTER = 9
 """With this many pictures unexplained in a row, too much has been played to search for."""
 _MISFIT = 8.0
 """A picture that fits this much worse than usual is not explained."""
-_FRESH = 2
+_FRESH = 4
 """For so many pictures after a gap it is looked at again, even if they are plain."""
 _OPEN_GAPS = 3
 """So many of the last gaps may be bridged anew."""
@@ -119,7 +122,7 @@ class Tracker:
 
     def finish(self, result: str | None = None) -> Reading:
         """The best game, given that there are no more pictures and perhaps given its result."""
-        if self._jumps and not self.reading().complete and self._cross_gaps(insist=True):
+        if self._cross_gaps(insist=True):
             self._widened_at = self._picture
         if self._is_struggling(1) and self._picture > self._widened_at:
             self._widen()
@@ -220,7 +223,10 @@ class Tracker:
         else:
             cost = self._usual_fit(nodes[0]) if observation.sight else 0
             steps = [Step(n, n.line, cost, unexplained=True, kings=n.kings) for n in nodes]
-        self._layers[picture] = prune(steps, effort.margin, effort.width)
+        layer = self._layers[picture] = prune(steps, effort.margin, effort.width)
+        for node in layer[:_CHECKED] if observation.sight else ():
+            if node.score > layer[0].score - _RIVALS:
+                node.ties += unseen_ties(node, layer, self._observations)
         self._layers.pop(picture - _LOOK_BACK - 1, None)
 
     def _steps_to(
@@ -275,13 +281,14 @@ class Tracker:
         first = next(node for node in path if not node.steps or self._was_read(node))
         nodes = self._layers.get(first.picture) or (tried.nodes if tried else [])
         gap = Gap.before(nodes if first in nodes else [first], end, self._observations)
-        is_bridged = last.line.guessed and not last.unexplained
-        is_crossed = is_bridged or self._explains(last)
+        is_crossed = self._explains(last)
+        is_right = is_crossed and gap.later.score(last.line) == 0
         if tried:
-            again = gap.after(tried, last.line if is_crossed else None, insist=insist)
+            # A bridge can be wrong in ways that only the rules show, as by a check.
+            is_due = not is_right or (insist and not self.reading().complete)
+            again = gap.after(tried, is_crossed=is_crossed, insist=insist) if is_due else None
         else:
-            is_right = is_crossed and gap.later.score(last.line) == 0
-            again = gap if not is_right or (gap.is_long and is_bridged) else None
+            again = gap if not is_right or (gap.is_long and last.line.guessed) else None
         return again if again and again.was_played_through(self._observations) else None
 
     def _cross(self, gap: Gap) -> bool:
@@ -308,7 +315,10 @@ class Tracker:
         step = node.steps[0]
         if node.unexplained or not all(line.legal for line in step.line.last(step.played)):
             return False
-        return step.fit > -_MISFIT or step.fit > self._usual_fit(step.source) - _MISFIT
+        if step.fit > -_MISFIT or step.fit > self._usual_fit(step.source) - _MISFIT:
+            return True
+        # After a gap even the true position may fit badly, but no square then plainly differs.
+        return step.line.guessed and not differs(node, self._observations)
 
     def _sequels(self, best: Node) -> tuple[Sequel, ...]:
         """What was played after a gap that no bridge crosses."""
@@ -318,7 +328,7 @@ class Tracker:
                 rest = Tracker(board, self.prior)
                 rest.bridges = False
                 for each in observations:
-                    evidence, occasion = each.sight and each.sight.evidence, each.occasion
+                    evidence, occasion = each.evidence, each.occasion
                     rest.add(evidence, mover=occasion.mover, pressed=occasion.pressed)
                 return as_sequels(rest.reading(), end)
         return ()
@@ -343,6 +353,8 @@ class Tracker:
         leader = self._leader
         if leader.kings or leader.line.ending or leader.unexplained >= _LOST_AFTER:
             return False
+        if self._misfits_after_an_arm():
+            return True
         usual = self._usual_fit(leader)
         recent = list(itertools.islice(leader.ancestry(), 4))[::-1]
         searched = [node for node in recent if node.steps and node.picture not in self._gaps]
@@ -350,6 +362,13 @@ class Tracker:
         if odd == 0 or odd >= times:
             return odd > 0
         return any(p < self._picture for p in contradicted_pictures(recent, self._observations))
+
+    def _misfits_after_an_arm(self) -> bool:
+        """Under an arm more lines fit than are kept, and the true one may have been dropped."""
+        if self._picture < 3 or self._leader.unexplained or self._explains(self._leader):
+            return False
+        first, arm, last = self._observations[-3:]
+        return bool(arm.sight) and last.is_clear and not (first.is_clear or arm.is_clear)
 
     def _reconsider(self) -> None:
         """A break in the game may come of a wrong move long before, so search widely up to it."""

@@ -23,10 +23,10 @@ from tracker.prior.rescoring import Prior
 MOST_PLIES = 20
 _MOST_UNPRESSED = 14
 """The most plies that are sought without presses to speak for them."""
-_PER_MOVE = -2.0
+_PER_MOVE = -3.5
 """For each move that is still needed."""
-_PER_MOVE_TOO_MANY = -3.0
-_CROWDING = -1.5
+_PER_MOVE_TOO_MANY = -5.0
+_CROWDING = -1.0
 """Times the log of how many better positions need as many moves. It keeps slow starters alive."""
 _MOVES = 12
 """The most that are tried in one position."""

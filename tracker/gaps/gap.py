@@ -15,12 +15,12 @@ from tracker.gaps.hindsight import Hindsight, hindsight
 from tracker.gaps.jumps import LONG_GAP, plain_contents
 from tracker.irregularities import clearing
 from tracker.lattice import Node, Step
-from tracker.line import CONTENT_OF_CODE, Line
+from tracker.line import CONTENT_OF_CODE
 from tracker.observation import Observation
 from tracker.prior.rescoring import REACH, Prior
 from tracker.reading import Ending
 
-_EXPANSIONS = (400, 400, 600, 900)
+_EXPANSIONS = (400, 600, 900, 1500)
 """For each attempt at one gap."""
 _MOST_SHORES = 4
 _MOST_ENDS = 12
@@ -32,7 +32,7 @@ _MOST_SURE = 4
 """Of more plies in one picture than this, not every order is tried."""
 _MISSED_UNSEEN = 3
 """While so many presses had no picture, a piece of each side may have moved twice."""
-_WORTH_RETRYING = 4
+_WORTH_RETRYING = 2
 """So many more moves must have followed, to try again where no bridge was found."""
 
 
@@ -78,16 +78,16 @@ class Gap:
             return self.later.moves >= _PLAY_GOES_ON
         return self.is_long or self.later.moves > 0
 
-    def after(self, tried: "Gap", line: Line | None, *, insist: bool) -> "Gap | None":
-        """The next attempt, if more is known now. `line` is where the game crossed, if it did."""
-        if line:
-            is_news = self.later.score(line) < tried.later.score(line)
-        else:
-            is_news = self.later.moves >= tried.later.moves + _WORTH_RETRYING
+    def after(self, tried: "Gap", *, is_crossed: bool, insist: bool) -> "Gap | None":
+        """The next attempt, if there is one. `is_crossed` is whether the last one found a way."""
         last = len(_EXPANSIONS) - 1
         if insist and tried.attempt < last:
             return dataclasses.replace(self, attempt=last)
-        if is_news and tried.attempt + 1 < last:
+        if is_crossed:
+            is_due = self.later.moves > tried.later.moves
+        else:
+            is_due = self.later.moves >= tried.later.moves + _WORTH_RETRYING
+        if is_due and tried.attempt + 1 < last:
             return dataclasses.replace(self, attempt=tried.attempt + 1)
         return None
 
@@ -129,6 +129,7 @@ class Gap:
 
 def doubted(step: Step, missed: int) -> Step:
     """With its plies as guesses, if they are too many to be sure of, or too few for the presses."""
+    missed = min(missed, step.source.unexplained)
     if step.played <= _MOST_SURE and (missed < _MISSED_UNSEEN or step.played >= missed):
         return step
     plies = [*itertools.takewhile(lambda p: p.legal and not p.fixed, step.line.last(step.played))]

@@ -124,6 +124,7 @@ def _rebuilt(ends: list[Node], shifts: Mapping[Step, float]) -> list[Node]:
         ]
         if steps or not node.steps:
             copies[node] = Node.joining(steps) if steps else node
+            copies[node].ties = tuple(dict.fromkeys(copies[node].ties + node.ties))
     if ends[0] not in copies:
         return ends
     return sorted((copies[node] for node in ends if node in copies), key=lambda node: -node.score)
