@@ -4,6 +4,7 @@ import chess
 import numpy as np
 
 from tracker.evidence import Evidence
+from tracker.fen import board_at
 from tracker.line import CONTENT_OF_CODE, codes_of
 from tracker.tree import Tracker
 
@@ -12,7 +13,7 @@ class Sketch:
     """A board whose every picture is perfectly clear, unless told otherwise."""
 
     def __init__(self, fen=chess.STARTING_FEN):
-        self.board = chess.Board(fen)
+        self.board = board_at(fen)
         self.tracker = Tracker(self.board)
         self._shown = None
         self.show()

@@ -88,8 +88,7 @@ def test_two_gaps():
 
 
 def test_castling_in_a_gap_of_chess960():
-    sketch = sensible("bqnbrknr/pppppppp/8/8/8/8/PPPPPPPP/BQNBRKNR w KQkq - 0 1")
-    sketch.board.chess960 = True
+    sketch = sensible("rk4nr/pppppppp/8/8/8/8/PPPPPPPP/RK4NR w KQkq - 0 1")
     reading = lose(sketch, "Nf3 e5 O-O Nf6 e4 O-O", "blocked").play("b3 d6 d3").finish()
     assert reading.board().board_fen() == sketch.board.board_fen()
 

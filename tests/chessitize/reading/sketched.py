@@ -44,6 +44,8 @@ class _Watcher:
 
 
 class SketchedReader(GameReader):
+    corners = None
+
     def _begin(self, picture):
         self._watcher, self.corners = _Watcher(), toy.CORNERS
         evidence, self._watcher._clear = self._watcher._read(picture)
