@@ -104,7 +104,8 @@ class Lichess:
 
     @_checked
     def add_chapter(self, study: str, name: str, pgn: str) -> str:
-        added = self._client.studies.import_pgn(study, name, pgn)
+        variant: Any = "chess960" if pgntext.is_chess960(pgntext.read_tags(pgn)) else "standard"
+        added = self._client.studies.import_pgn(study, name, pgn, variant=variant)
         if not added:
             raise Refused("no chapter was made", had_no_effect=False)
         return _word(added[0]["id"])
@@ -115,6 +116,11 @@ class Lichess:
             path = f"/api/study/{study}/{chapter}/{part}"
             if self._other.post(path, data={"pgn": text}, fmt=TEXT):
                 raise ValueError("the reply has no body")
+
+    @_checked
+    def delete_chapter(self, study: str, chapter: str) -> None:
+        if self._other.request("DELETE", f"/api/study/{study}/{chapter}", fmt=TEXT):
+            raise ValueError("the reply has no body")
 
     @_checked
     def create_broadcast(self, name: str, visibility: Visibility) -> str:

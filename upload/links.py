@@ -16,8 +16,8 @@ def analysis_link(pgn: str, server: str, moves: list[str] | None = None) -> str 
     Giving the `moves` in SAN saves loading the PGN parser.
     """
     moves = pgntext.mainline(pgn) if moves is None else moves
-    fen = pgntext.read_tags(pgn).get("FEN")
-    start = [f'[FEN "{fen}"]'] if fen else []
+    tags = pgntext.read_tags(pgn)
+    start = [f'[{name} "{tags[name]}"]' for name in ("Variant", "FEN") if name in tags]
     # lichess reads both "_" and "+" as a space, so checks are left unmarked.
     text = "_".join(start + moves).replace("+", "").replace(" ", "_")
     if len(text) > _LONGEST_ANALYSIS:
@@ -28,7 +28,7 @@ def analysis_link(pgn: str, server: str, moves: list[str] | None = None) -> str 
 def chess_com_link(pgn: str, moves: list[str] | None = None) -> str:
     """The game on chess.com's analysis board, without clock times, to keep the address short."""
     tags = pgntext.read_tags(pgn)
-    kept = ("Event", "Date", "White", "Black", "Result", "SetUp", "FEN")
+    kept = ("Event", "Date", "White", "Black", "Result", "Variant", "SetUp", "FEN")
     head = pgntext.write_tags({name: tags[name] for name in kept if name in tags})
     moves = _numbered(pgntext.mainline(pgn) if moves is None else moves, pgntext.first_ply(pgn))
     text = head + "\n" + " ".join([*moves, tags.get("Result", "*")])

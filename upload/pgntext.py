@@ -38,6 +38,10 @@ def mainline(pgn: str, *, uci: bool = False) -> list[str]:
     return [move.uci() if uci else board.san_and_push(move) for move in game.mainline_moves()]
 
 
+def is_chess960(tags: Mapping[str, str]) -> bool:
+    return tags.get("Variant", "").lower() == "chess960"
+
+
 def first_ply(pgn: str) -> int:
     """How many plies came before the game's start position."""
     fields = read_tags(pgn).get("FEN", "").split()

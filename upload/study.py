@@ -4,6 +4,7 @@ Every call adds a chapter, so the study is read before each one: that tells whet
 left the chapter there, and whether there is room.
 """
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from upload.queue import Receipt
 from upload.settings import StudySettings
 
 MOST_CHAPTERS = 64
+_USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w"
 _CORRECTED_TAGS = "Event Site Date Round Board White Black Result TimeControl Termination"
 
 
@@ -36,11 +38,11 @@ class Studies:
         self._settings = settings
 
     def deliver(self, lichess: Lichess, receipt: Receipt) -> None:
-        """One step: the game is delivered, or its study was full and it goes to the next."""
+        """One step: the game is delivered, or else the way is cleared for the next step."""
         current = self._load(lichess)
         study = receipt.delivery.place or current.study or self._create(lichess, current)
         chapters = self._read(lichess, study)
-        chapter = _find(chapters or [], receipt)
+        chapter = _find(found := chapters or [], receipt)
         if chapter is None and (chapters is None or len(chapters) >= MOST_CHAPTERS):
             if study == current.study:
                 self._save(_Current(current.made_for, number=current.number + 1))
@@ -53,6 +55,10 @@ class Studies:
             pgn = pgntext.with_tags(game.pgn, {"GameId": mark})
             chapter = lichess.add_chapter(study, _title(game, mark), pgn)
         elif receipt.delivery.revision != game.revision:
+            if any(each.id == chapter and _start(each.tags) != _start(game.tags) for each in found):
+                # A chapter keeps its variant and start position, so the next step makes another.
+                lichess.delete_chapter(study, chapter)
+                return receipt.record(place=study, link="")
             receipt.record(place=study, text=receipt.delivery.text or _mark(game), revision="")
             tags = {name: game.tags.get(name, "") for name in _CORRECTED_TAGS.split()}
             lichess.replace_chapter(study, chapter, game.pgn, tags)
@@ -91,6 +97,11 @@ class Studies:
 
     def _save(self, current: _Current) -> None:
         files.write_json(self._path, asdict(current))
+
+
+def _start(tags: Mapping[str, str]) -> tuple[bool, list[str]]:
+    """The variant, the pieces and the side to move. lichess may spell the rest its own way."""
+    return pgntext.is_chess960(tags), tags.get("FEN", _USUAL_START).split()[:2]
 
 
 def _mark(game: Game) -> str:

@@ -6,9 +6,12 @@ import json
 import re
 import secrets
 import string
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import chess.pgn
+
+from upload import pgntext
 
 
 @dataclass(frozen=True)
@@ -77,12 +80,27 @@ class _QuietBuilder(chess.pgn.GameBuilder[chess.pgn.Game]):
         self.game.errors.append(error)
 
 
-def parse_game(pgn: str) -> chess.pgn.Game:
-    """The game as far as it is legal. Its `errors` say whether it was cut short."""
-    game = chess.pgn.read_game(io.StringIO(pgn), Visitor=_QuietBuilder)
+def parse_game(pgn: str, variant: str | None = None) -> chess.pgn.Game:
+    """The game as far as it is legal. Its `errors` say whether it was cut short.
+
+    `variant` is a form's, and is taken to outrank the tag.
+    """
+    text = pgntext.with_tags(pgn, _start_tags(pgntext.read_tags(pgn), variant))
+    game = chess.pgn.read_game(io.StringIO(text), Visitor=_QuietBuilder)
     if game is None or not (game.variations or pgn.lstrip().startswith("[")):
         raise Refusal(400, "Invalid PGN")
     return game
+
+
+def _start_tags(tags: dict[str, str], variant: str | None) -> dict[str, str]:
+    """Where lichess takes the start otherwise than python-chess would."""
+    if variant == "chess960" if variant else pgntext.is_chess960(tags):
+        drawn = chess.Board.from_chess960_pos(secrets.randbelow(960))
+        return {"Variant": "Chess960", "FEN": tags.get("FEN") or drawn.fen()}
+    ordinary = {"Variant": "Standard"} if pgntext.is_chess960(tags) else {}
+    with suppress(KeyError, ValueError):
+        ordinary["FEN"] = chess.Board(tags["FEN"]).fen()  # Without Chess960's castling.
+    return ordinary
 
 
 def split_games(pgn: str) -> list[str]:

@@ -14,7 +14,9 @@ from upload import pgntext
 
 MOST_CHAPTERS = 64
 VISIBILITIES = "public unlisted private"
-_KEPT_TAGS = "White Black TimeControl Date Result Termination Site Event Round Board FEN GameId"
+_KEPT_TAGS = (
+    "White Black TimeControl Date Result Termination Site Event Round Board Variant FEN GameId"
+)
 
 
 @dataclass
@@ -81,7 +83,8 @@ class Studies:
     def add_chapters(self, request: Request, study_id: str) -> Reply:
         study = self._writable(request, study_id)
         name = messages.text_field(request, "name", 0, 100)
-        games = [_legal_game(pgn) for pgn in messages.split_games(request.fields.get("pgn", ""))]
+        texts = messages.split_games(request.fields.get("pgn", ""))
+        games = [_legal_game(pgn, request.fields.get("variant")) for pgn in texts]
         self._additions.spend(len(games), study.owner)
         if len(study.chapters) + len(games) > MOST_CHAPTERS:
             raise Refusal(400, "Too many chapters")
@@ -149,8 +152,8 @@ def _chapter(study: Study, chapter_id: str) -> Chapter:
     raise Refusal(400, "No such chapter")
 
 
-def _legal_game(pgn: str) -> chess.pgn.Game:
-    game = messages.parse_game(pgn)
+def _legal_game(pgn: str, variant: str | None = None) -> chess.pgn.Game:
+    game = messages.parse_game(pgn, variant)
     if game.errors:
         raise Refusal(400, str(game.errors[0]))
     return game
