@@ -6,13 +6,14 @@ import chess
 
 from chessitize.errors import UsageError
 from chessitize.journal.events import RESULTS, Result
+from tracker.fen import board_at, position_of
 
 _HARMLESS = chess.Status.INVALID_CASTLING_RIGHTS | chess.Status.INVALID_EP_SQUARE
 
 
 def parse_fen(text: str) -> chess.Board:
     try:
-        board = chess.Board(text.strip())
+        board = board_at(text.strip() or "-")
     except ValueError as error:
         raise UsageError(
             f"That is no FEN ({error}). Give it in quotes, such as '{chess.STARTING_FEN}'."
@@ -25,7 +26,7 @@ def checked_board(board: chess.Board) -> chess.Board:
     if status := board.status() & ~_HARMLESS:
         faults = ", ".join(str(flag.name).lower().replace("_", " ") for flag in status)
         raise UsageError(f"No game can start from {board.fen()} ({faults}). Correct the FEN.")
-    return chess.Board(board.fen())
+    return position_of(board)
 
 
 def parse_result(text: str) -> Result:

@@ -1,7 +1,7 @@
 """The event for each repair that a person may ask for, by command or on the page."""
 
 from chessitize.errors import ChessitizeError, UsageError
-from chessitize.journal.events import Cut, Split, Unfix
+from chessitize.journal.events import Cut, Position, Split, Unfix
 from chessitize.journal.store import StoredGame
 
 _FALSE_START = 3
@@ -26,6 +26,16 @@ def removal(game: StoredGame, ply: int) -> Cut | Unfix:
         "only the last move, or one that was added by a correction, can be removed; "
         "correct this one, or cut the game before it"
     )
+
+
+def position(game: StoredGame, text: str) -> Position:
+    """Giving the very start that was read in doubt confirms it, and repairs nothing."""
+    from chessitize.arguments import parse_fen  # Slow to load.
+    from chessitize.journal.transcript import Transcript, is_start_sure
+
+    fen, read = parse_fen(text).fen(), Transcript.load(game.require_pictures())
+    confirms = read and read.reading.fen == fen and not is_start_sure(read.reading)
+    return Position(fen, confirms=bool(confirms))
 
 
 def split(game: StoredGame, plies: int | None = None, press: int | None = None) -> Split:

@@ -7,11 +7,13 @@ from PIL import Image, ImageDraw
 
 from clock.digits import draw_number
 from clock.lettering import LINE_HEIGHT, letter, wrap
-from clock.screen import Code, Digits, Face, Listing, Note, Panel
+from clock.screen import Code, Digits, Face, Listing, Note, Panel, Rank
 
 WIDTH, HEIGHT = 128, 64
 _FOOT = HEIGHT - LINE_HEIGHT
 _ROWS = 4
+_MOST_FOOTER_ROWS = 2
+"""A longer footer takes the place of the time."""
 _ICON = 12
 # The largest QR code that leaves a margin at one pixel a module.
 _MAX_QR_VERSION = 10
@@ -55,6 +57,8 @@ def draw_panel(panel: Panel) -> Image.Image:
             _note(canvas, panel)
         case Code():
             _code(canvas, panel)
+        case Rank():
+            _rank(canvas, panel)
     return canvas.image
 
 
@@ -75,12 +79,26 @@ def _face(canvas: _Canvas, face: Face) -> None:
     detail = canvas.text(face.detail, left, 0, right - left, align=1, ink=ink)
     canvas.text(face.title, left, 0, right - left - (detail and detail + 4), ink=ink)
     top = LINE_HEIGHT + 2
-    bottom = _FOOT - 2 if face.footer else HEIGHT
-    draw_number(canvas.draw, face.time, (2, top, WIDTH - 4, bottom - top))
+    rows = bool(face.footer) if face.footer_is_menu else len(wrap((face.footer,), WIDTH))
+    if rows > _MOST_FOOTER_ROWS:
+        return _paragraphs(canvas, (face.footer,), (0, top, WIDTH, HEIGHT))
+    foot = HEIGHT - rows * LINE_HEIGHT
+    draw_number(canvas.draw, face.time, (2, top, WIDTH - 4, foot - 2 * bool(rows) - top))
     if face.footer_is_menu:
         canvas.menu(face.footer)
     else:
-        canvas.text(face.footer, 0, _FOOT, WIDTH, align=0.5)
+        _paragraphs(canvas, (face.footer,), (0, foot, WIDTH, HEIGHT))
+
+
+def _rank(canvas: _Canvas, rank: Rank) -> None:
+    canvas.text(rank.title, 0, 0, WIDTH, align=0.5)
+    cell, top = WIDTH // 8, 18
+    for n, (file, piece) in enumerate(zip("abcdefgh", rank.pieces, strict=True)):
+        x, is_marked, mask = n * cell, file in rank.marked, letter(piece, cell)
+        large = mask.resize((2 * mask.width, 2 * mask.height), Image.Resampling.NEAREST)
+        canvas.draw.rectangle((x, top, x + cell - 1, top + large.height + 1), fill=int(is_marked))
+        canvas.draw.bitmap((x + 1, top + 1), large, fill=int(not is_marked))
+        canvas.text(file, x, top + large.height + 6, cell, align=0.5)
 
 
 def _listing(canvas: _Canvas, listing: Listing) -> None:

@@ -9,7 +9,17 @@ from clock import orders
 from clock.custom import time_entry
 from clock.faces import color_name, long_time
 from clock.keys import Side
-from clock.pages import HOME, Context, Entry, ExtraPage, NumberPage, Step, confirmed, submenu
+from clock.pages import (
+    HOME,
+    ArrayPage,
+    Context,
+    Entry,
+    ExtraPage,
+    NumberPage,
+    Step,
+    confirmed,
+    submenu,
+)
 from clock.timing import BLACK, WHITE, Clock, Correct, Penalty
 from clock.view import View
 
@@ -27,9 +37,19 @@ def idle(context: Context) -> list[Entry]:
         submenu("Players", _seats),
         Entry(f"White: {choices.white_side or 'by camera'}", side),
         Entry(f"At flag: {'freeze' if choices.freeze else 'play on'}", freeze),
+        *_starts(context.view),
         *_extras(context.view),
         _SHUT_DOWN,
     ]
+
+
+def _starts(view: View) -> list[Entry]:
+    draw = Entry("Chess960", Step(orders.DrawArray(), ArrayPage()))
+    if view.array is not None:
+        draw = Entry(f"Chess960: {view.array}", Step(opens=ArrayPage()))
+    usual = Entry("Usual start", Step(orders.Scan(False)))
+    scan = Entry("Scan position", Step(orders.Scan()))
+    return [draw, usual] if view.scan else [draw, scan, usual] if view.given else [draw, scan]
 
 
 def _extras(view: View) -> list[Entry]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from clock.arrays import back_rank
 from clock.control import SECOND, Method
 from clock.keys import Side
 from clock.screen import Code, Face, Listing, Note, Panel, Screen
@@ -10,6 +11,8 @@ from clock.view import Choices, Question, View
 
 TENTHS_BELOW = 20 * SECOND
 _MOST_SQUARES = 4
+_SHORT_WORDS = 34
+"""So many letters leave room for the time, which a game must always show."""
 _BEEPS = (10, 5, 4, 3, 2, 1)
 _BOARD_WORDS = {
     "ready": "Board ready",
@@ -49,7 +52,21 @@ def idle_screen(view: View, choices: Choices, menu: str) -> Screen:
         name = choices.white_name if color else choices.black_name
         title = color_name(color) + ("" if white_side else "?") + (name and f" {name}")
         faces.append(Face(_time(clock, color), title))
-    return _screen(faces, view, menu, _BOARD_WORDS[view.board])
+    return _screen(faces, view, menu, _board_words(view))
+
+
+def _board_words(view: View) -> str:
+    if view.array is not None and view.board in ("ready", "wrong position"):
+        todo = _check(view.off_array) if view.off_array else f"Array {view.array}, a to h:"
+        return f"{todo} {back_rank(view.array)}"
+    if view.board == "ready" and view.scan:
+        return "Scan: press if your opponent is to move"
+    return (view.board == "ready" and view.start_words) or _BOARD_WORDS[view.board]
+
+
+def _check(squares: tuple[str, ...]) -> str:
+    more = f" +{len(squares) - _MOST_SQUARES}" * (len(squares) > _MOST_SQUARES)
+    return f"Check {' '.join(squares[:_MOST_SQUARES])}{more}"
 
 
 def game_screen(view: View, clock: Clock, menu: str) -> Screen:
@@ -60,10 +77,11 @@ def game_screen(view: View, clock: Clock, menu: str) -> Screen:
     if view.state == "paused" and view.set_up:
         status = "New game? Move, press"
     elif view.state == "running" and view.differences:
-        more = f" +{len(view.differences) - _MOST_SQUARES}" * (
-            len(view.differences) > _MOST_SQUARES
-        )
-        status = f"Check {' '.join(view.differences[:_MOST_SQUARES])}{more}"
+        status = _check(view.differences)
+    elif view.state == "running" and view.either_may_move:
+        status = "Either side may move"
+    elif view.state == "running" and not clock.presses:
+        status = view.start_words if len(view.start_words) <= _SHORT_WORDS else "Unusual start"
     screen = _screen(faces, view, menu, "Game over? Who won?" if view.ask_result else status)
     lit = white_side if clock.turn else white_side.other
     return replace(screen, lit=lit if view.state == "running" else None, countdown=_beep(clock))

@@ -77,7 +77,8 @@ class Menu:
         choices = self.choices
         white_side = choices.white_side or view.white_side or side.other
         names = choices.white_name, choices.black_name
-        return orders.Start(choices.control, choices.freeze, white_side, *names, side is white_side)
+        moved, pressed = side is white_side, side if view.scan else None
+        return orders.Start(choices.control, choices.freeze, white_side, *names, moved, pressed)
 
     def _take(self, step: Step) -> list[Order]:
         pages = self._pages

@@ -21,6 +21,19 @@ class Start:
     black: str = ""
     moved: bool = False
     """White moved and pressed without waiting for Black to start the clock."""
+    pressed: Side | None = None
+
+
+@dataclass(frozen=True)
+class DrawArray:
+    """The next game is Chess960, from an array drawn now."""
+
+
+@dataclass(frozen=True)
+class Scan:
+    """Whether the next game starts from any position, or as usual from a lined-up one."""
+
+    scan: bool = True
 
 
 @dataclass(frozen=True)
@@ -97,6 +110,8 @@ class Open:
 
 Order = (
     Start
+    | DrawArray
+    | Scan
     | Press
     | Pause
     | Resume

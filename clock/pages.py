@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import prod
 
+from clock.arrays import back_rank
 from clock.control import SECOND, Period
 from clock.keys import Key
-from clock.orders import Order
-from clock.screen import Code, Digits, Listing, Note, Panel
+from clock.orders import DrawArray, Order
+from clock.screen import Code, Digits, Listing, Note, Panel, Rank
 from clock.view import Choices, View
 
 _TURN = {Key.MINUS: -1, Key.PLUS: 1}
@@ -154,7 +155,24 @@ class ExtraPage:
         return Note(("Closed",)), Note(("Any button: back",))
 
 
-Page = ListPage | NumberPage | MessagePage | ExtraPage
+@dataclass(frozen=True)
+class ArrayPage:
+    """The Chess960 array to set up."""
+
+    def press(self, key: Key, context: Context) -> Step:
+        return Step(DrawArray()) if key in _TURN else BACK
+
+    def panels(self, context: Context) -> tuple[Panel, Panel]:
+        view = context.view
+        if view.array is None:
+            return Note(("Closed",)), Note(("Any button: back",))
+        wrong = frozenset(square[0] for square in view.off_array)
+        check = "Check the marked files." if wrong else "Black has the same on each file."
+        rank = Rank(f"Chess960, array {view.array}", back_rank(view.array), wrong)
+        return rank, Note((check, "-/+: draw another", "Select: done"))
+
+
+Page = ListPage | NumberPage | MessagePage | ExtraPage | ArrayPage
 
 
 def submenu(

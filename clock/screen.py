@@ -53,7 +53,16 @@ class Code:
     caption: tuple[str, ...] = ()
 
 
-Panel = Face | Listing | Digits | Note | Code
+@dataclass(frozen=True)
+class Rank:
+    """The letters of eight pieces, over those of their files."""
+
+    title: str
+    pieces: str
+    marked: frozenset[str] = frozenset()
+
+
+Panel = Face | Listing | Digits | Note | Code | Rank
 
 
 @dataclass(frozen=True)

@@ -160,6 +160,18 @@ class Clock:
                 earlier = clock.after(press)
                 return replace(earlier, now=clock.now, paused=clock.paused, history=clock.history)
 
+    def swapped(self) -> Clock:
+        """The same two clocks, had each been called by the other's colour from the start."""
+        return replace(
+            self,
+            control=self.control.swapped(),
+            white=self.black,
+            black=self.white,
+            turn=not self.turn,
+            flag=None if self.flag is None else not self.flag,
+            history=tuple(each.swapped() for each in self.history),
+        )
+
     def _recorded(self, history: tuple[Clock, ...]) -> Clock:
         return replace(self, history=(*history, replace(self, history=())))
 

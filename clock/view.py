@@ -65,6 +65,17 @@ class View:
     just_begun: bool = False
     notice: str = ""
     extras: tuple[Extra, ...] = ()
+    start_words: str = ""
+    """What is unusual in the start position."""
+    array: int | None = None
+    """The Chess960 array that was drawn for the next game."""
+    off_array: tuple[str, ...] = ()
+    """The squares that are not set up as in it."""
+    scan: bool = False
+    """The next game starts from whatever stands on the board."""
+    given: bool = False
+    """The next game's start position has been stated."""
+    either_may_move: bool = False
 
 
 class NewerChoices(ValueError):

@@ -39,6 +39,7 @@ def after(keys: list[Key], view: View) -> Screen:
 
 def screens() -> dict[str, Screen]:
     idle = View(white_side=Side.LEFT, board="ready")
+    drawn = replace(idle, array=123, given=True)
     blitz = game("5+3", 187_000, 142_000, 17)
     flagged = game("3+0", 21_000, 1, 44, BLACK)
     assert blitz.clock and flagged.clock
@@ -51,6 +52,10 @@ def screens() -> dict[str, Screen]:
     return {
         "Ready: Black presses to start": after([], idle),
         "Choosing a control": after([Key.SELECT] + [Key.PLUS] * 13, idle),
+        "At odds": after([], replace(idle, start_words="White has no queen's knight")),
+        "Chess960, with two pieces astray": after(
+            [Key.MINUS] * 4 + [Key.SELECT], replace(drawn, off_array=("b8", "c8"))
+        ),
         "Playing, White to move": after([], blitz),
         "Classical": after([], game("40/90+30, 30+30", 4_512_000, 3_725_000, 12, BLACK)),
         "Tenths, US delay, board not seen": after(

@@ -51,7 +51,7 @@ def joined(game: Reading, seen: Reading, firm: int, pressed: int, *, sure: bool)
 
     One further ply is part of the game, and doubtful unless it is `sure`.
     """
-    own = game.plies if game.complete else seen.plies
+    own = game.plies if game.complete and game.fen == seen.fen else seen.plies
     plies = own[:firm] + seen.plies[firm:]
     whole = dataclasses.replace(seen, plies=plies, confidence=_confidence(game, plies, firm))
     if len(plies) > pressed and not sure and not is_over(seen):
@@ -72,9 +72,15 @@ def in_question(reading: Reading, index: int) -> Reading:
 
 def set_apart(game: Reading, seen: Reading, firm: int, pressed: int) -> Reading:
     """As `joined`, with all the plies that were not pressed left out of the game."""
-    if pressed > firm:
+    if pressed > firm or game.fen != seen.fen:
         plies = joined(game, seen, firm, pressed, sure=True).plies[:pressed]
-        game = Reading(game.fen, plies, _confidence(game, plies, firm))
+        game = Reading(
+            seen.fen,
+            plies,
+            _confidence(game, plies, firm),
+            start_confidence=seen.start_confidence,
+            unsure_squares=seen.unsure_squares,
+        )
     return dataclasses.replace(game, unpressed=seen.plies[pressed:])
 
 

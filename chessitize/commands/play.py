@@ -12,7 +12,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             parser.add_argument("--time", help="minutes + seconds of increment, such as 5+3")
             parser.add_argument("--white", metavar="NAME", help="White's name")
             parser.add_argument("--black", metavar="NAME", help="Black's name")
-            parser.add_argument("--fen", help="the start position, if it is not the usual one")
+            parser.add_argument(
+                "--fen",
+                help="the start position, or `scan` to take any position from the camera "
+                "(default: the pieces as they are lined up)",
+            )
+            parser.add_argument(
+                "--chess960",
+                nargs="?",
+                const="random",
+                metavar="N",
+                help="play Chess960 from array N, 0 to 959, or from one drawn at random",
+            )
             parser.add_argument(
                 "--corners",
                 metavar="X,Y,X,Y,X,Y,X,Y",
@@ -34,6 +45,11 @@ def run(args: argparse.Namespace) -> int:
     status = request(command, **given)
     if command == "new":
         print(status["game"])
+        if "chess960" in given:
+            from clock.arrays import back_rank
+
+            number = status["chess960"]
+            print(f"Chess960, array {number}: {back_rank(number)} from a to h", file=sys.stderr)
         if trouble := status["camera"]["trouble"]:
             print(f"chessitize: the clock runs, but with no picture: {trouble}", file=sys.stderr)
     return 0

@@ -99,6 +99,8 @@ def _health(status: Status) -> Iterator[tuple[str, str]]:
     doubtful = sum(move["doubtful"] for move in status["moves"])
     read = f"{len(status['moves'])} plies, {status['confidence']:.1%} sure, {doubtful} doubtful"
     yield "Tracker", f"{read}, backlog {status['backlog']}"
+    if status.get("start_words"):
+        yield "Start", status["start_words"]
     if status["problem"]:
         yield "", status["problem"]
     if status.get("differences"):

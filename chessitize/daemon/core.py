@@ -20,12 +20,16 @@ from chessitize.journal.events import Cause, Event, Result
 from chessitize.journal.record import UNKNOWN_DATE, Record
 from chessitize.journal.splitting import second_game
 from chessitize.journal.store import GameStore, WriteUp, next_id
+from chessitize.journal.times import crossed_presses
 from chessitize.journal.writer import Writer
 from clock.keys import Side
+from clock.timing import Clock
 from clock.view import Choices
 
 TICK_MS = 2000
 """A power cut gives the running side back at most this long, plus the disk's delay."""
+_CROSSED = 2
+"""So many moves, each followed by the other colour's press, show that the sides are mistaken."""
 _NO_GAME = "no game is in progress; start one with `chessitize new`"
 _REFUSALS = {
     "start": "a game is in progress; finish it with `chessitize end RESULT`, "
@@ -90,23 +94,29 @@ class Core:
     def start(self, new: NewGame, at: int) -> None:
         self._require("start")
         old, game = self.state, self.new_id()
+        chosen = new if new.fen or new.scan else old.plan
+        moved = new.moved and not chosen.scan
         start = events.Start(
             at=at,
             boot=self._calendar.boot,
             time=str(new.control),
             freeze=new.freeze,
             white_side=new.white_side,
-            fen=new.fen or old.plan.fen,
+            fen=chosen.fen,
+            chess960=chosen.chess960,
+            scan=chosen.scan,
             corners=new.corners or old.plan.corners,
-            moved=new.moved,
+            moved=moved,
             tags=self._tags(at) | {"White": new.white or "?", "Black": new.black or "?"},
         )
         self._writer.append(game, start)
-        if not new.moved:
+        if not (moved or chosen.scan):
             self.pose(None)
         self._take_up(game, Record.replay([start]))
-        if new.moved:
+        if moved:
             self.press(new.white_side, at)
+        elif chosen.scan and new.pressed:  # The position is as it stands, and the other is to move.
+            self._emit(events.Correct(at, turn=new.pressed is not new.white_side))
 
     def _tags(self, at: int) -> dict[str, str]:
         return {"Date": self._calendar.date_of(at) or UNKNOWN_DATE, **self._config.event.tags()}
@@ -166,8 +176,16 @@ class Core:
         plan = replace(self.state.plan, **changes)
         if plan.fen != self.state.plan.fen:
             self.pose(None)
+        is_other = replace(plan, corners=None) != replace(self.state.plan, corners=None)
         self._set(plan=plan)
         self._tell_worker(plan)
+        if is_other:
+            self.scout()
+
+    def plan_start(
+        self, fen: str | None = None, chess960: int | None = None, scan: bool = False
+    ) -> None:
+        self.plan(fen=fen, chess960=chess960, scan=scan)
 
     def pose(self, fen: str | None) -> None:
         if fen != self.state.posed:
@@ -177,8 +195,26 @@ class Core:
     def press(self, side: Side, at: int) -> None:
         """The quiet wait starts again only once the picture has shown a move."""
         if self._allows("press"):
-            self._emit(events.Press(at, side is self._record.start.white_side))
+            color = side is self._record.start.white_side
+            if self._record.either_may_move and self.state.stage == "running":
+                self._give_first_move(color, at)
+            self._emit(events.Press(at, color))
             self._set(differences=self.state.differences * self._record.clock.paused)
+
+    def _give_first_move(self, color: bool, at: int) -> None:
+        """Whoever presses first was to move, and the time so far was theirs."""
+        clock = self._record.clock.at(at)
+        if color != clock.turn:
+            due = Clock.start(clock.control, 0, turn=color).at(clock.used)
+            self._emit(events.Correct(at, due.ms(True), due.ms(False), turn=color))
+
+    def _check_sides(self, now: int) -> None:
+        """A scanned position need not show where White sits, but the presses do."""
+        state, record = self.state, self.state.in_play
+        if record and record.start.scan:
+            crossed = crossed_presses(record, state.progress.shots, state.first_mover)
+            if crossed >= _CROSSED:
+                self._emit(events.Swap(now))
 
     def pause(self, at: int) -> None:
         if self.state.stage != "paused":
@@ -197,7 +233,7 @@ class Core:
     def rewind(self, event: events.Rewind) -> None:
         self._require("rewind")
         self._time(event)
-        turn = self._record.clock.after(0).turn == (event.ply % 2 == 0)
+        turn = self.state.first_mover == (event.ply % 2 == 0)
         if self._record.clock.turn != turn:
             self._time(events.Correct(event.at, turn=turn))
 
@@ -289,6 +325,8 @@ class Core:
     def hear(self, news: object, now: int) -> None:
         """Take in a message from the worker."""
         self.state = take_in(self.state, news, now)
+        if news is self.state.progress:
+            self._check_sides(now)
         record = self.state.record
         match news:
             case messages.Progress(played_on=True) if news is self.state.progress:

@@ -94,6 +94,15 @@ class NextStart:
 
     fen: str | None = None
     corners: list[list[float]] | None = None
+    chess960: int | None = None
+    """The number of the array in `fen`, if one was drawn."""
+    scan: bool = False
+    """It starts from whatever stands on the board."""
+
+
+@dataclass(frozen=True)
+class Scan:
+    """Send a `Scanned`."""
 
 
 @dataclass(frozen=True)
@@ -149,6 +158,21 @@ class BoardNews:
     advice: str | None = None
     scouted: bool = False
     """It says whether a game could start, and not whether the one in play is in view."""
+    start: str | None = None
+    """The position that it would start from, if that is sure."""
+    start_words: str = ""
+    off_array: tuple[str, ...] = ()
+    """The squares that are surely not as in the Chess960 array that was drawn."""
+
+
+@dataclass(frozen=True)
+class Scanned:
+    """The position in view, with the board's corners as it has them."""
+
+    fen: str = ""
+    unsure: tuple[str, ...] = ()
+    corners: list[list[float]] | None = None
+    trouble: str | None = None
 
 
 @dataclass(frozen=True)
@@ -192,6 +216,11 @@ class Progress:
     shots: tuple[Shot, ...] = ()
     """The picture in which each move was made."""
     fen: str | None = None
+    start: str | None = None
+    """It may change as moves show what the pieces are."""
+    start_confidence: float = 1.0
+    start_words: str = ""
+    """How it surely differs from the usual one."""
     confidence: float = 1.0
     problem: str | None = None
     ending: str | None = None

@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 
 from chessitize.corners import parse_corners
 from chessitize.errors import UsageError
+from clock.arrays import ARRAYS, array_fen, draw_array
 from clock.control import TimeControl
 from clock.keys import Side
 
 MAX_NAME = 100
+SCAN, AT_RANDOM = "scan", "random"
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,10 @@ class NewGame:
     corners: list[list[float]] | None = None
     moved: bool = False
     """White's first move is on the board already."""
+    chess960: int | None = None
+    scan: bool = False
+    pressed: Side | None = None
+    """The button that started it."""
 
 
 def parse_new_game(
@@ -29,6 +35,7 @@ def parse_new_game(
     black: str = "",
     fen: str | None = None,
     corners: str | None = None,
+    chess960: str | None = None,
 ) -> NewGame:
     """From the arguments of `chessitize new`."""
     try:
@@ -38,11 +45,24 @@ def parse_new_game(
     new = NewGame(control, white=_parse_name(white), black=_parse_name(black))
     if corners is not None:
         new = replace(new, corners=parse_corners(corners))
-    if fen is None:
-        return new
+    if chess960 is not None:
+        if fen is not None:
+            raise UsageError("give --chess960 or --fen, not both; a Chess960 FEN needs no flag")
+        number = parse_array(chess960)
+        return replace(new, fen=array_fen(number), chess960=number)
+    if fen is None or fen.strip().lower() == SCAN:
+        return replace(new, scan=fen is not None)
     from chessitize import arguments  # It imports chess, which the clock's process seldom needs.
 
     return replace(new, fen=arguments.parse_fen(fen).fen())
+
+
+def parse_array(text: str) -> int:
+    if text == AT_RANDOM:
+        return draw_array()
+    if not (text.isdecimal() and int(text[:9]) in ARRAYS):
+        raise UsageError(f"{text!r} is no Chess960 array; give 0 to 959, or none to draw one")
+    return int(text)
 
 
 def _parse_name(text: str) -> str:

@@ -23,6 +23,8 @@ def take_in(state: State, news: object, now: int) -> State:
             return replace(state, board=news)
         case messages.Frame():
             return replace(state, frame=news)
+        case messages.Scanned():
+            return replace(state, scanned=news)
         case messages.DiskNews(trouble=trouble):
             return replace(state, picture_trouble=trouble)
     return state

@@ -66,6 +66,11 @@ class Panel:
             waiting=state.games_pending(uploads) + uploads["held"],
             notice="" if not trouble else "Disk full" if "full" in trouble else "Disk error",
             extras=self._page.extras(),
+            start_words=state.start_words,
+            array=state.plan.chess960,
+            off_array=state.board.off_array,
+            scan=state.plan.scan,
+            given=bool(state.plan.fen),
         )
         if not (record := state.shown):
             return view
@@ -90,6 +95,7 @@ class Panel:
             held=bool(upload and upload["state"] == "held"),
             private=bool(record.publication.private),
             differences=state.differences,
+            either_may_move=record.either_may_move,
             set_up=state.progress.set_up,
             last_result_due=bool(last and last.needs_result),
             rematch=last.names[::-1] if last and last.names and is_unnamed else None,

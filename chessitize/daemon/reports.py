@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from chessitize.daemon import messages, referee, system
+from chessitize.daemon.new_game import SCAN
 from chessitize.daemon.parts import Parts
 from chessitize.daemon.state import State
 from clock.control import PRESETS, Method
@@ -37,6 +38,10 @@ def status(daemon: Parts) -> Report:
         "backlog": state.backlog,
         "moves": progress.moves,
         "fen": progress.fen or (record and record.fen),
+        "start": state.start,
+        "start_confidence": progress.start_confidence,
+        "start_words": state.start_words,
+        "chess960": (state.shown.start if state.shown else state.plan).chess960,
         "confidence": progress.confidence,
         "problem": progress.problem,
         "asking_result": referee.must_ask(state, now),
@@ -64,7 +69,7 @@ def live(daemon: Parts) -> Report:
     record, clock = state.shown, _clock(daemon, state, now)
     tags = record.tags if record else {"White": chosen.white_name, "Black": chosen.black_name}
     progress = state.progress if record else messages.Progress()
-    start = (record or state.plan).fen
+    start = state.start if record else state.plan.fen or state.board.start
     counts_up = clock.period(clock.turn).method is Method.UP
     running = state.phase == "running" and not clock.frozen and not clock.delay_left
     return {
@@ -79,6 +84,8 @@ def live(daemon: Parts) -> Report:
         "white_side": record.start.white_side if record else daemon.panel.white_side,
         "start": start,
         "fen": progress.fen or start,
+        "start_words": state.start_words,
+        "either_may_move": bool(state.in_play and state.in_play.either_may_move),
         "posed": state.posed,
         "moves": [move["san"] for move in progress.moves],
         "last": progress.moves[-1]["uci"] if progress.moves else None,
@@ -98,7 +105,10 @@ def about(daemon: Parts) -> Report:
 def reading(daemon: Parts) -> Report:
     keys = "game", "moves", "shots", "problem", "reading_version", "press"
     state = daemon.core.state
-    return {key: getattr(state.progress, key) for key in keys} | {"game": state.game}
+    return {key: getattr(state.progress, key) for key in keys} | {
+        "game": state.game,
+        "start": state.start,
+    }
 
 
 def displays(daemon: Parts) -> Report:
@@ -122,12 +132,13 @@ def frame(daemon: Parts) -> Report:
 
 
 def choices(daemon: Parts) -> Report:
-    chosen = daemon.panel.choices
+    chosen, plan = daemon.panel.choices, daemon.core.state.plan
     return {
         "time": str(chosen.control),
         "white": chosen.white_name,
         "black": chosen.black_name,
-        "fen": daemon.core.state.plan.fen,
+        "fen": SCAN if plan.scan else plan.fen,
+        "chess960": plan.chess960,
         "controls": [str(each) for each in dict.fromkeys((*chosen.customs, *PRESETS))],
         "players": daemon.housekeeping.players,
     }

@@ -1,11 +1,11 @@
 """The requests that take more than one step. Their arguments have the types that they name."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any, Literal
 
 from chessitize.corners import checked_corners
-from chessitize.daemon import reports, system
-from chessitize.daemon.new_game import NewGame, parse_new_game
+from chessitize.daemon import messages, reports, system
+from chessitize.daemon.new_game import SCAN, NewGame, parse_array, parse_new_game
 from chessitize.daemon.page.wifi import Wifi
 from chessitize.daemon.parts import Parts
 from chessitize.errors import ChessitizeError, UsageError
@@ -14,11 +14,13 @@ from chessitize.journal.record import is_fen
 from chessitize.journal.shots import Shot
 from chessitize.journal.splitting import undone_parts
 from chessitize.journal.times import pair_presses
+from clock.arrays import array_fen
 from clock.control import PRESETS
 from clock.keys import Key
 
 CAMERA_START_SECONDS = 15.0
 SCOUT_SECONDS = 10.0
+SCAN_SECONDS = 20.0
 PICTURE_SECONDS = 3.0
 WRITE_UP_SECONDS = 5.0
 _YEARS_2020_TO_2200 = range(1_577_836_800, 7_258_118_400)
@@ -31,10 +33,11 @@ def new(
     black: str = "",
     fen: str | None = None,
     corners: str | None = None,
+    chess960: str | None = None,
 ) -> reports.Report:
     choices = daemon.panel.choices
     game = parse_new_game(
-        str(choices.control) if time is None else time, white, black, fen, corners
+        str(choices.control) if time is None else time, white, black, fen, corners, chess960
     )
     daemon.wait(lambda state: state.in_play or state.camera.name, CAMERA_START_SECONDS)
     if not daemon.core.state.in_play:
@@ -50,7 +53,9 @@ def _scout_for(daemon: Parts, game: NewGame) -> None:
     """The board may have been turned since it was last looked at."""
     plan = daemon.core.state.plan
     if not daemon.core.state.in_play:
-        daemon.core.plan(fen=game.fen or plan.fen, corners=game.corners or plan.corners)
+        daemon.core.plan(corners=game.corners or plan.corners)
+        if game.fen or game.scan:
+            daemon.core.plan_start(game.fen, game.chess960, game.scan)
         daemon.core.scout()
 
 
@@ -90,7 +95,8 @@ def rewind(daemon: Parts, ply: int, fen: str) -> None:
     record, shots = state.in_play, state.progress.shots
     if record is None or state.backlog or not 0 <= ply <= len(shots):
         raise ChessitizeError("That move is not on the clock now. Choose it again.")
-    kept = max((n for each, n in pair_presses(record, shots).items() if each < ply), default=0)
+    paired = pair_presses(record, shots, state.first_mover)
+    kept = max((n for each, n in paired.items() if each < ply), default=0)
     shot = shots[ply - 1] if ply else Shot(0)
     daemon.do(lambda at: daemon.core.rewind(Rewind(at, kept, ply, shot)))
     if daemon.renders:
@@ -125,15 +131,39 @@ def date(daemon: Parts, unix_time: str) -> None:
 
 
 def choose(daemon: Parts, time: str, white: str, black: str, fen: str | None) -> None:
-    game, panel, start = parse_new_game(time, white, black), daemon.panel, fen and _checked(fen)
+    """`fen` may also be "scan". An array that was drawn stays one while it is unchanged."""
+    game, panel = parse_new_game(time, white, black), daemon.panel
+    start = _checked(fen) if fen and fen != SCAN else None
 
     def take() -> None:
         choices = replace(panel.choices, white_name=game.white, black_name=game.black)
         usual = replace(choices, control=game.control)
         panel.choose(usual if game.control in PRESETS else choices.with_custom(game.control))
-        daemon.core.plan(fen=start or None)
+        plan = daemon.core.state.plan
+        daemon.core.plan_start(start, plan.chess960 if start == plan.fen else None, fen == SCAN)
 
     daemon.loop.call(take)
+
+
+def choose_array(daemon: Parts, number: str) -> reports.Report:
+    chosen = parse_array(number)
+    daemon.loop.call(lambda: daemon.core.plan_start(array_fen(chosen), chosen))
+    return reports.choices(daemon)
+
+
+def scan(daemon: Parts) -> reports.Report:
+    """The position in view, for a person to correct."""
+    if daemon.core.state.in_play:
+        raise ChessitizeError("A game is in progress. Finish it first.")
+    before = daemon.core.state.scanned
+    daemon.supervisor.send(messages.Scan())
+    daemon.wait(lambda state: state.scanned is not before, SCAN_SECONDS)
+    seen = daemon.core.state.scanned
+    if seen is None or seen is before:
+        raise ChessitizeError("The camera is busy. Try again in a moment.")
+    if seen.trouble:
+        raise ChessitizeError(seen.trouble)
+    return asdict(seen)
 
 
 def place_corners(daemon: Parts, corners: list[list[float]] | None) -> None:

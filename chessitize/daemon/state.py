@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from chessitize.daemon.life import Stage
-from chessitize.daemon.messages import BoardNews, CameraNews, Frame, NextStart, Progress
+from chessitize.daemon.messages import BoardNews, CameraNews, Frame, NextStart, Progress, Scanned
 from chessitize.journal.record import Record
 from chessitize.journal.store import Question, Summary, WriteUp
 from clock.view import Board, Phase
@@ -56,6 +56,7 @@ class State:
     posed: str | None = None
     """The position made on the page for the rendered camera."""
     frame: Frame | None = field(default=None, repr=False)
+    scanned: Scanned | None = None
     picture_trouble: str | None = None
     error: str | None = None
 
@@ -84,6 +85,20 @@ class State:
     @property
     def backlog(self) -> int:
         return max(0, self.record.presses - self.progress.press) if self.record else 0
+
+    @property
+    def start(self) -> str | None:
+        """The start position of the game, as it is now read."""
+        return (self.progress.start or self.record.fen) if self.record else None
+
+    @property
+    def first_mover(self) -> bool:
+        return self.start is None or " w " in self.start
+
+    @property
+    def start_words(self) -> str:
+        """What is surely unusual in the start of the game shown, or else of the next."""
+        return self.progress.start_words if self.shown else self.board.start_words
 
     @property
     def outcome(self) -> tuple[str, str]:

@@ -59,6 +59,10 @@ class Start:
     moved: bool = False
     tags: dict[str, str] = field(default_factory=dict)
     origin: Origin | None = None
+    chess960: int | None = None
+    """The number of the array in `fen`, which the players were asked to set up."""
+    scan: bool = False
+    """With no `fen`, the game begins from any position, and not only from a lined-up one."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,13 @@ class Pause(timing.Pause):
 class Rewind(timing.Rewind):
     ply: int
     shot: Shot
+
+
+@dataclass(frozen=True)
+class Swap:
+    """White has been sitting on the other side all along."""
+
+    at: int
 
 
 @dataclass(frozen=True)
@@ -129,6 +140,9 @@ class Position:
     """The game began here."""
 
     fen: str
+    confirms: bool = False
+    """It is the start that was read, in doubt. The corrections of moves stand."""
+    asked: bool = False
 
 
 @dataclass(frozen=True)
@@ -212,15 +226,16 @@ Publishing = Skip | Send | Private | Sent | Unsure | Queued
 Change = Correction | Publishing
 """What can befall a game besides its play."""
 Timing = Press | Pause | Resume | Penalty | Correct | Rewind
-Event = Start | Timing | Tick | Flag | End | Reopen | Change
+Event = Start | Timing | Swap | Tick | Flag | End | Reopen | Change
 _KINDS = {kind.__name__.lower(): kind for kind in get_args(Event)}
 
 
 def encode(event: Event) -> dict[str, Any]:
     data = {"kind": type(event).__name__.lower(), **codec.to_data(event)}
-    if isinstance(event, Start):
-        return {"version": VERSION} | {k: v for k, v in data.items() if v or k != "origin"}
     unset = [each.name for each in fields(event) if getattr(event, each.name) == each.default]
+    if isinstance(event, Start):
+        left_out = {"origin", "chess960", "scan"}.intersection(unset)
+        return {"version": VERSION} | {k: v for k, v in data.items() if k not in left_out}
     return data if isinstance(event, Correct) else {k: v for k, v in data.items() if k not in unset}
 
 

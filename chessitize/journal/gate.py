@@ -9,8 +9,8 @@ from itertools import groupby
 import chess
 
 from chessitize.journal.record import Record
-from chessitize.journal.times import pair_presses
-from chessitize.journal.transcript import Transcript
+from chessitize.journal.times import crossed_presses, pair_presses
+from chessitize.journal.transcript import Transcript, is_start_sure
 from tracker.dead import cannot_win
 from tracker.reading import SURE_ENDING, Reading
 
@@ -38,6 +38,10 @@ def reason_to_hold(record: Record, transcript: Transcript, result: str) -> str:
         return "the grid did not fit the board"
     if signs.odd_start:
         return "its first picture does not show the start position"
+    if not is_start_sure(reading):
+        return "its start position is in doubt"
+    if has_sides_crossed(record, transcript):
+        return "the clock took each player for the other"
     if count := idle_at_end(record, transcript):
         return f"no move was seen at its last {'press' if count == 1 else f'{count} presses'}"
     if _skips_presses(record, transcript):
@@ -56,6 +60,12 @@ def reason_to_hold(record: Record, transcript: Transcript, result: str) -> str:
     if review and any(ply.doubtful for ply in reading.plies):
         return "it is being corrected, and a move is still in doubt"
     return ""
+
+
+def has_sides_crossed(record: Record, transcript: Transcript) -> bool:
+    """A scanned position may not have shown on which side White sat."""
+    shots, first = transcript.ply_shots, transcript.first_mover
+    return record.start.scan and crossed_presses(record, shots, first) > 0
 
 
 def idle_at_end(record: Record, transcript: Transcript) -> int:
@@ -92,7 +102,7 @@ def plies_vouched_for(record: Record, transcript: Transcript) -> int | None:
         return count
     if count > sure and shots[-1].look and not is_decided(reading) and _is_put_back(reading):
         return count - 1
-    paired = pair_presses(record, shots)
+    paired = pair_presses(record, shots, transcript.first_mover)
     count -= is_decided(reading)  # A mate needs no press.
     unpaired = [ply for ply in range(max(sure, count - 3), count) if ply not in paired]
     if len(unpaired) < 2:

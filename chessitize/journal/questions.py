@@ -3,15 +3,19 @@
 import chess
 
 from chessitize.journal import gate
-from chessitize.journal.events import Amend, Cause, Cut, Fix
+from chessitize.journal.events import Amend, Cause, Cut, Fix, Position
 from chessitize.journal.record import Record
 from chessitize.journal.store import Question
-from chessitize.journal.transcript import Transcript
+from chessitize.journal.transcript import Transcript, is_start_sure
+from chessitize.start_words import start_words
+from tracker.fen import board_at
 from tracker.reading import Ply, Reading
 
 MOST_QUESTIONS = 3
 _MOST_ALTERNATIVES = 3
 _WORTH_OFFERING = 0.002
+_MOST_LETTERS = 60
+"""With the rest of the question, no more is sure to fit on the display."""
 
 WHO_WON = Question(
     "Who won?",
@@ -30,6 +34,7 @@ def question_on(record: Record, transcript: Transcript, result: str) -> Question
         return None
     may_ask = record.repairs.answers < MOST_QUESTIONS and not (known.skipped or known.private)
     can_mend = reading.complete and not (signs.misfit or signs.odd_start)
+    can_mend &= not gate.has_sides_crossed(record, transcript)
     on_moves = _on_moves(record, transcript) if may_ask and can_mend else None
     if result != "*" or end.cause is Cause.DECLARED or record.repairs.result:
         return on_moves if result != "*" else None
@@ -38,6 +43,8 @@ def question_on(record: Record, transcript: Transcript, result: str) -> Question
 
 def _on_moves(record: Record, transcript: Transcript) -> Question | None:
     reading = transcript.reading
+    if not is_start_sure(reading):
+        return None if record.start.scan else _on_start(reading)
     plies, seen = reading.plies, reading.plies + reading.unpressed
     pressed = gate.plies_vouched_for(record, transcript)
     if pressed:
@@ -54,6 +61,21 @@ def _on_moves(record: Record, transcript: Transcript) -> Question | None:
     least_sure = min(open_plies, key=lambda n: plies[n].confidence)
     index = next((n for n in open_plies if plies[n].doubtful), least_sure)
     return _on_ply(reading, index, plies[index])
+
+
+def _on_start(reading: Reading) -> Question | None:
+    """Only if the words say all that a yes would confirm."""
+    board = board_at(reading.fen)
+    number = board.chess960_pos()
+    if reading.fen == chess.STARTING_FEN:
+        text = "Did the pieces start as usual?"
+    elif number is not None:
+        text = f"Did the pieces start as {board.board_fen()[-8:]}, from a to h?"
+    elif 0 < len(words := start_words(board, exact=True)) <= _MOST_LETTERS:
+        text = f"At the start: {words}. Right?"
+    else:
+        return None
+    return Question(text, {"Yes": Position(reading.fen, confirms=True, asked=True)})
 
 
 def _ending_at(reading: Reading, plies: int) -> Cut | Fix:
@@ -83,7 +105,7 @@ def _on_ply(reading: Reading, index: int, ply: Ply) -> Question:
 
 
 def _board_before(reading: Reading, index: int) -> chess.Board:
-    board = chess.Board(reading.fen)
+    board = board_at(reading.fen)
     for ply in (reading.plies + reading.unpressed)[:index]:
         board.push(ply.move)
     return board

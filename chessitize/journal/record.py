@@ -16,11 +16,13 @@ from chessitize.journal.repairs import Repairs
 from chessitize.journal.shots import Shot
 from clock.control import TimeControl
 from clock.keys import Side
-from clock.timing import Clock, Correct, Press
+from clock.timing import Clock, Correct, Penalty, Press
 
 UNKNOWN_DATE = "????.??.??"
 _MOST_MOVES = 10_000
-_FEN = re.compile(r"([1-8pnbrqkPNBRQK/]+) [wb] (-|[KQ]{0,2}[kq]{0,2}) (-|[a-h][36]) [0-9]+ [0-9]+")
+_FEN = re.compile(
+    r"([1-8pnbrqkPNBRQK/]+) [wb] (-|[KQA-H]{0,2}[kqa-h]{0,2}) (-|[a-h][36]) [0-9]+ [0-9]+"
+)
 _TAG_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_+#=:-]*")
 
 
@@ -44,6 +46,8 @@ class Record:
     names: tuple[str, ...] = ()
     """All that its players have ever been called."""
     pressed: tuple[Pressed, ...] = ()
+    either_may_move: bool = False
+    """The position was scanned, and nobody has yet shown whose move it is."""
     flag_noted: bool = False
     last_end: End | None = None
     """Of all that the journal holds, which may be more than one game."""
@@ -82,10 +86,12 @@ class Record:
             raise ValueError("those are no corners")
         turn = start.fen is None or " w " in start.fen
         clock = Clock.start(TimeControl.parse(start.time), start.at, turn=turn, freeze=start.freeze)
-        return cls(start, clock, start.at, _usable(start.tags), _names_in(start.tags))
+        tags, names = _usable(start.tags), _names_in(start.tags)
+        return cls(start, clock, start.at, tags, names, either_may_move=start.scan)
 
     @property
     def fen(self) -> str | None:
+        """The start position, if a person has stated it. The reading has the one that counts."""
         return self.repairs.fen or self.start.fen
 
     @property
@@ -158,6 +164,8 @@ class Record:
                 return record._time(event)._undo(event)
             case _ if isinstance(event, events.Timing):
                 return record._time(event)
+            case events.Swap():
+                return record._swapped()
             case events.Flag():
                 return replace(record, flag_noted=True)
             case End():
@@ -194,7 +202,19 @@ class Record:
                 Pressed(event.color, event.at, clock.turn != self.clock.turn, clock.paused),
             )
         noted = self.flag_noted and clock.flag is not None
-        return replace(self, clock=clock, pressed=pressed, flag_noted=noted)
+        is_told = isinstance(event, Correct | Penalty) or clock.turn != self.clock.turn
+        either = self.either_may_move and not is_told
+        return replace(self, clock=clock, pressed=pressed, flag_noted=noted, either_may_move=either)
+
+    def _swapped(self) -> Record:
+        if self.end:
+            raise ValueError("the game has ended")
+        return replace(
+            self,
+            start=replace(self.start, white_side=self.start.white_side.other),
+            clock=self.clock.swapped(),
+            pressed=tuple(each._replace(color=not each.color) for each in self.pressed),
+        )._revised()
 
     def _undo(self, event: events.Rewind) -> Record:
         later = (each._replace(undone=True) for each in self.pressed[event.press :])

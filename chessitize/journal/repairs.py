@@ -43,6 +43,8 @@ class Repairs:
                 return replace(new, fixes=fixes, cut=cut, review=review)
             case events.Cut(plies, asked=True):
                 return replace(new, cut=plies, review=self.review or "answering")
+            case events.Position(fen, confirms=True):
+                return replace(new, fen=fen, review=self.review or "answering")
             case events.Cut(plies):
                 new = replace(new, cut=plies)
             case events.Unfix(ply):

@@ -20,9 +20,14 @@ class _Pairing(NamedTuple):
     earlier: "_Pairing | None" = None
 
 
-def pair_presses(record: Record, shots: Sequence[Shot]) -> dict[int, int]:
-    """{ply: press}, given the shot in which each ply was made. A ply may have no press."""
-    first = record.first_mover
+def pair_presses(
+    record: Record, shots: Sequence[Shot], first: bool | None = None
+) -> dict[int, int]:
+    """{ply: press}, given the shot in which each ply was made. A ply may have no press.
+
+    `first` made the first ply. By default it is the side that the record names.
+    """
+    first = record.first_mover if first is None else first
     chains = [_Pairing(0, 0)]
     for ply, shot in enumerate(shots):
         mover, due = first == (ply % 2 == 0), shot.press + bool(shot.look)
@@ -47,9 +52,21 @@ def _score(chain: _Pairing) -> float:
     return chain.score
 
 
-def clock_times(record: Record, shots: Sequence[Shot]) -> dict[int, float]:
+def crossed_presses(record: Record, shots: Sequence[Shot], first: bool) -> int:
+    """How many more plies were followed by the opponent's press than by the mover's."""
+    due = [shot.press + bool(shot.look) for shot in shots]
+    return sum(
+        1 if record.pressed[press - 1].color != (first == (ply % 2 == 0)) else -1
+        for ply, press in enumerate(due)
+        if 0 < press <= record.presses_in_game
+    )
+
+
+def clock_times(
+    record: Record, shots: Sequence[Shot], first: bool | None = None
+) -> dict[int, float]:
     """{ply: seconds on the mover's clock just after pressing}."""
     return {
         ply: record.clock.after(press).ms(record.pressed[press - 1].color) / 1000
-        for ply, press in pair_presses(record, shots).items()
+        for ply, press in pair_presses(record, shots, first).items()
     }

@@ -9,10 +9,18 @@ from typing import Any
 import chess
 
 from chessitize import codec
+from chessitize.castling import spelt_for
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import DERIVED_VERSION, StoredGame
-from tracker.reading import Ply, Reading, Sequel
+from tracker.fen import board_at
+from tracker.reading import DOUBTFUL_BELOW, Ply, Reading, Sequel
 from tracker.unpressed import CLEARED
+
+_WRITTEN_IF_SET = {"start_confidence": 1.0, "unsure_squares": ()}
+
+
+def is_start_sure(reading: Reading) -> bool:
+    return reading.start_confidence >= DOUBTFUL_BELOW
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,12 @@ class Transcript:
             return self
         kept = whole.plies[:plies]
         reading = Reading(whole.fen, kept, math.prod(ply.confidence for ply in kept))
-        return replace(self, reading=reading)
+        start = {name: getattr(whole, name) for name in _WRITTEN_IF_SET}
+        return replace(self, reading=replace(reading, **start))
+
+    @property
+    def first_mover(self) -> chess.Color:
+        return " w " in self.reading.fen
 
     @property
     def ply_shots(self) -> list[Shot]:
@@ -67,12 +80,15 @@ class Transcript:
             reading = _with_plies(content["reading"], _parse_ply)
             data = content | {"reading": reading, "reading_version": content["edition"]}
             transcript = codec.from_data(cls, data)
-            if transcript._is_sound():
+            if transcript._is_sound() or (transcript := transcript._respelt())._is_sound():
                 return transcript
         return None
 
     def to_bytes(self) -> bytes:
         reading = vars(self.reading) | {"sequels": list(map(vars, self.reading.sequels))}
+        for name, usual in _WRITTEN_IF_SET.items():
+            if getattr(self.reading, name) == usual:
+                reading.pop(name, None)
         ending = {"ending": codec.to_data(self.reading.ending)}
         content = {"edition": self.reading_version, "shots": self.shots, "box": self.box}
         content["reading"] = _with_plies(reading, _ply_json) | ending
@@ -80,10 +96,18 @@ class Transcript:
             content["signs"] = codec.to_data(self.signs)
         return json.dumps({"version": DERIVED_VERSION, **content}).encode()
 
+    def _respelt(self) -> "Transcript":
+        """Earlier releases read a Chess960 array as ordinary chess, and stored e1g1."""
+        reading = self.reading
+        plies, count = _respelt(reading.fen, reading.plies + reading.unpressed), len(reading.plies)
+        sequels = tuple(replace(s, plies=_respelt(s.fen, s.plies)) for s in reading.sequels)
+        reading = replace(reading, plies=plies[:count], unpressed=plies[count:], sequels=sequels)
+        return replace(self, reading=reading)
+
     def _is_sound(self) -> bool:
         seen = Sequel(self.reading.fen, self.reading.plies + self.reading.unpressed)
         for part in (seen, *self.reading.sequels):
-            board, picture = chess.Board(part.fen), 0
+            board, picture = board_at(part.fen), 0
             for ply in part.plies:
                 moves = (ply.move, *(move for move, _ in ply.alternatives))
                 in_order = picture <= ply.picture < len(self.shots)
@@ -91,7 +115,17 @@ class Transcript:
                     return False
                 board.push(ply.move)
                 picture = ply.picture
-        return list(self.shots) == sorted(set(self.shots))
+        on_board = all(square in chess.SQUARES for square in self.reading.unsure_squares)
+        return on_board and list(self.shots) == sorted(set(self.shots))
+
+
+def _respelt(fen: str, plies: tuple[Ply, ...]) -> tuple[Ply, ...]:
+    board, respelt = board_at(fen), []
+    for ply in plies:
+        others = tuple((spelt_for(board, move), odds) for move, odds in ply.alternatives)
+        respelt.append(replace(ply, move=spelt_for(board, ply.move), alternatives=others))
+        board.push(board.parse_uci(respelt[-1].move.uci()))
+    return tuple(respelt)
 
 
 def _with_plies(reading: dict[str, Any], convert: Any) -> dict[str, Any]:

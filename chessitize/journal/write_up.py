@@ -17,6 +17,7 @@ from chessitize.journal.times import clock_times
 from chessitize.journal.transcript import Transcript
 from chessitize.reading.prior.eco import opening_tags
 from tracker.dead import cannot_win
+from tracker.fen import position_of
 from tracker.pgn import write_pgn
 from tracker.reading import Ply, Reading
 
@@ -39,7 +40,7 @@ def write_up(game_id: str, record: Record, transcript: Transcript) -> WriteUp:
         **record.clock.control.pgn_tags(),
         "Result": result,
         "Termination": "unterminated" if result == "*" else termination,
-        **opening_tags(reading),
+        **(_array_tags(record, reading) or opening_tags(reading)),
         "GameId": game_id,
     }
     summary = Summary.of(
@@ -54,9 +55,18 @@ def write_up(game_id: str, record: Record, transcript: Transcript) -> WriteUp:
         doubtful=any(ply.doubtful for ply in reading.plies),
         hold=hold,
     )
-    pgn = write_pgn(reading, tags, clock_times(record, transcript.ply_shots))
+    pgn = write_pgn(
+        reading, tags, clock_times(record, transcript.ply_shots, transcript.first_mover)
+    )
     question = question_on(record, transcript, result) if hold else None
     return WriteUp(summary, pgn, whole.to_bytes() if record.end else b"", question)
+
+
+def _array_tags(record: Record, reading: Reading) -> dict[str, str]:
+    """Array 518 is the usual one, so only the record knows that the game was Chess960."""
+    if record.start.chess960 is None or reading.fen != record.start.fen:
+        return {}
+    return {"Variant": "Chess960", "SetUp": "1", "FEN": reading.fen}
 
 
 def _outcome(record: Record, reading: Reading) -> tuple[str, str]:
@@ -87,9 +97,11 @@ def stored_transcript(game: StoredGame, record: Record) -> Transcript | None:
         if not (parsed and summary):
             raise ChessitizeError(f"game {game.id} has only its PGN left; edit {game.pgn_path}")
         nodes = list(parsed.mainline())
-        plies = tuple(Ply(node.move, node.san(), 1.0, n) for n, node in enumerate(nodes, 1))
+        board = position_of(parsed.board())
+        fen, sans = board.fen(), [node.san() for node in nodes]
+        plies = tuple(Ply(board.push_san(san), san, 1.0, n) for n, san in enumerate(sans, 1))
         problem = None if summary.complete else "The game was not read to its end."
-        reading = Reading(parsed.board().fen(), plies, summary.confidence, problem)
+        reading = Reading(fen, plies, summary.confidence, problem)
         stored = Transcript(reading, tuple(map(Shot, range(len(nodes) + 1))))
     return replace(stored, reading_version=record.reading_version)
 

@@ -11,6 +11,7 @@ import numpy as np
 from chessitize.daemon import messages
 from chessitize.journal.events import End, Pause, Press
 from chessitize.mock.demo_game import MOVES
+from tracker.fen import board_at
 from vision.cameras.camera import CameraError
 from vision.pictures import PictureError, list_pictures, load_picture
 
@@ -112,7 +113,7 @@ class RenderedCamera(MockCamera):
 
         super().__init__()
         scene = Scene.demo()
-        self._render = lru_cache(maxsize=1)(lambda fen: scene.render(chess.Board(fen)))
+        self._render = lru_cache(maxsize=1)(lambda fen: scene.render(board_at(fen)))
         board = chess.Board()
         self._positions = [board.fen()]
         for move in MOVES:

@@ -13,10 +13,11 @@ from chessitize.reading.next_game import NextGame
 from chessitize.reading.reader import GameReader, Glance
 from chessitize.reading.track import Track
 from tracker.reading import DOUBTFUL_BELOW, Reading
+from tracker.starts.unstated import Start
 from tracker.unpressed import CLEARED, IN_QUESTION, last_mover, made_after, moves_of
 from vision.grid import Grid
 
-MakeReader = Callable[[chess.Board, list[list[float]] | None], GameReader]
+MakeReader = Callable[[Start, list[list[float]] | None], GameReader]
 _Box = tuple[int, int, int, int]
 
 _TAKEN_BACK = "Moves were taken back, and play did not go on from there."
@@ -29,7 +30,7 @@ class ClockReader:
 
     def __init__(
         self,
-        board: chess.Board,
+        board: Start,
         corners: list[list[float]] | None,
         make_reader: MakeReader = GameReader,
     ) -> None:
@@ -37,6 +38,8 @@ class ClockReader:
         reader.on_clock = True
         self.trouble: BoardError | None = None
         """Why the latest picture showed no board."""
+        self.knows_sides = True
+        """Whether the clock can tell which button is White's."""
         self._looks = Looks(Track.of(reader), 0)
         self._latest = reader
         """It has seen the latest picture that showed the board."""
@@ -68,6 +71,7 @@ class ClockReader:
     ) -> None:
         """None is a missed picture. `mover` pressed the clock; `pressed` is false for a look."""
         self._number += 1
+        mover = mover if self.knows_sides else None
         if self.corners is None:
             track = self._begin(picture, mover, pressed=pressed)
         elif self._next_game.has_begun:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import chess
 import numpy as np
 
+from chessitize.castling import spelt_after
 from chessitize.journal import flags
 from chessitize.journal.album import Album
 from chessitize.journal.record import Record
@@ -14,9 +15,11 @@ from chessitize.journal.shots import Shot, playing_order
 from chessitize.journal.transcript import Signs, Transcript
 from chessitize.reading.clock_reader import ClockReader, MakeReader
 from chessitize.reading.reader import GameReader
-from chessitize.reading.set_up import shows
+from chessitize.reading.set_up import off_the_array, shows, start_of
 from chessitize.reading.stoppage import Stoppage
+from tracker.fen import board_at
 from tracker.reading import Ply
+from tracker.starts.unstated import Start, Unstated
 
 A_MOVE = 2
 """So many squares differ once a piece has been moved. One alone may be a misreading."""
@@ -26,19 +29,26 @@ _MOST_MISFITS = 1 / 3
 
 class Replay:
     def __init__(self, record: Record, make_reader: MakeReader = GameReader) -> None:
-        board = chess.Board(record.fen or chess.STARTING_FEN)
-        self.reader = ClockReader(board, record.start.corners, make_reader)
+        self._make_reader, self._signs = make_reader, Signs()
         self.shots: tuple[Shot, ...] = ()
+        self.reader = self._new_reader(record, start_of(record.fen, scan=record.start.scan))
         self.stirred = False
         """Since the last pressed move, the pieces have been moved as they are not in play."""
         self.went_on = False
         """The last press brought the next move."""
         self.unseen = 0
         """How many of the last presses had no clear picture."""
-        self._make_reader, self._signs = make_reader, Signs()
         self._stoppage: Stoppage | None = None
         self._pressed: tuple[Ply, ...] = ()
         self._fixes = self._clear = self._misfits = 0
+
+    def _new_reader(self, record: Record, start: Start) -> ClockReader:
+        """One that has missed every picture before the latest."""
+        reader = ClockReader(start, record.start.corners, self._make_reader)
+        reader.knows_sides = not record.start.scan
+        for shot in self.shots[:-1]:
+            reader.add(None, pressed=not shot.look)
+        return reader
 
     @classmethod
     def of_album(cls, record: Record, album: Album) -> "Replay":
@@ -63,6 +73,10 @@ class Replay:
             self.went_on = False
             self.unseen += picture is None and not shot.look
             return self.reader.add(None, pressed=False)
+        if picture is not None and self._began_otherwise(record, shot, picture):
+            self.reader, had_board = self._new_reader(record, Unstated.LINED_UP), False
+            self.reader.add(picture, mover=mover)
+            self.stirred, self._signs = False, Signs()
         unexplained = None if picture is None else self.reader.unexplained()
         corners = self.reader.corners
         if not had_board and corners is not None and picture is not None:
@@ -77,6 +91,20 @@ class Replay:
             self._note_press(shot.press, unexplained)
             if picture is None or self.reader.trouble:
                 self._signs = replace(self._signs, missed=(*self._signs.missed, shot.press))
+
+    def _began_otherwise(self, record: Record, shot: Shot, picture: np.ndarray) -> bool:
+        """Whether another array was set up than the one drawn, or a missing piece came late."""
+        start, corners = record.start, self.reader.corners
+        if corners is None or record.repairs.fen or start.scan:
+            return False
+        if start.fen:
+            is_drawn = shot == Shot(0) and start.chess960 is not None
+            return is_drawn and bool(off_the_array(picture, start.fen, corners, self._make_reader))
+        if shot != Shot(1):
+            return False
+        reading = self.reader.reading()
+        lacks_pieces = board_at(reading.fen).occupied != board_at().occupied
+        return lacks_pieces and bool(reading.problem or self.reader.unexplained())
 
     def _read(
         self, record: Record, shot: Shot, picture: np.ndarray | None, mover: chess.Color | None
@@ -136,7 +164,7 @@ class Replay:
             for ply, move in record.fixes[self._fixes :]:
                 self._stoppage = None
                 with suppress(ValueError):  # A later fix of an earlier ply has made it illegal.
-                    self.reader.fix(ply, chess.Move.from_uci(move))
+                    self._fix(ply, chess.Move.from_uci(move))
             self._fixes = len(record.fixes)
         if not final:
             return Transcript(self.reader.reading(), self.shots, record.reading_version)
@@ -144,6 +172,11 @@ class Replay:
         misfit = not self.reader.fitted or self._misfits > _MOST_MISFITS * self._clear
         signs = replace(self._signs, misfit=misfit)
         return Transcript(reading, self.shots, record.reading_version, box, signs)
+
+    def _fix(self, ply: int, move: chess.Move) -> None:
+        reading = self.reader.reading()
+        before = (each.move for each in (reading.plies + reading.unpressed)[:ply])
+        self.reader.fix(ply, spelt_after(reading.fen, before, move))
 
 
 def _known_result(record: Record) -> str | None:

@@ -14,6 +14,7 @@ from chessitize.daemon.page.site import Site
 from chessitize.errors import ChessitizeError, DamagedGame, UsageError
 from chessitize.journal.files import update
 from chessitize.web import helper
+from upload import pgntext
 from vision.video.suffixes import VIDEO_SUFFIXES
 
 MB = 1_000_000
@@ -194,3 +195,8 @@ def _plain(name: str) -> str:
     """A safe file name that still sorts like the one given."""
     stem = re.sub(r"[^A-Za-z0-9-]", "_", PurePosixPath(name).stem)
     return stem[-80:] + _suffix(name)
+
+
+def start_read(about: dict[str, Any]) -> str | None:
+    """The start position of the game that was read, which nobody need have typed."""
+    return pgntext.read_tags(about["game"]["pgn"]).get("FEN")

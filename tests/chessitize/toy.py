@@ -13,7 +13,9 @@ import numpy as np
 from chessitize.daemon.worker import process
 from chessitize.daemon.worker.game_reading import Readers
 from chessitize.reading.reader import BoardError
+from tracker.fen import board_at, position_of
 from tracker.reading import Ending, Ply, Reading
+from tracker.starts.unstated import Unstated
 
 SQUARE, MARGIN = 16, 32
 SIZE = 8 * SQUARE + 2 * MARGIN
@@ -24,11 +26,12 @@ FOOLS_MATE = ("f3", "e5", "g4", "Qh4#")
 OPENING = ("e4", "e5", "Nf3", "Nc6", "Bb5", "a6", "Ba4", "Nf6", "O-O", "Be7", "Re1", "b5")
 NEAR, FAR = SIZE - MARGIN, MARGIN
 CORNERS = np.array([[NEAR, NEAR], [NEAR, FAR], [FAR, FAR], [FAR, NEAR]], float)
+"""White sits on the picture's right."""
 DARKNESS = np.zeros((SIZE, SIZE, 3), np.uint8)
 
 
 def after(moves, fen=chess.STARTING_FEN):
-    board = chess.Board(fen)
+    board = board_at(fen)
     for move in moves:
         board.push_san(move)
     return board
@@ -67,14 +70,22 @@ def spell(board):
     return "".join(symbols)
 
 
-def locate(picture):
-    """White sits on the picture's right."""
-    position, _ = see(picture)
-    if position is None:
-        raise BoardError("no board", "no board is in view")
-    if position != spell(chess.Board()):
-        raise BoardError("wrong position", "the pieces are not set up")
-    return CORNERS
+def _colours(position):
+    return [symbol != "." and 1 + symbol.isupper() for symbol in position]
+
+
+def _start_in(position, start):
+    """The start that a first picture shows, with White to move, and the squares that fit none."""
+    board = chess.Board(None)
+    for square, symbol in enumerate(position):
+        home = chess.square_rank(square) in ((0, 1) if symbol.isupper() else (6, 7))
+        if symbol != "." and (home or start is Unstated.ANY):
+            board.set_piece_at(square, chess.Piece.from_symbol(symbol))
+    misplaced = tuple(s for s, symbol in enumerate(spell(board)) if symbol != position[s])
+    is_array = board.chess960_pos(ignore_castling=True) is not None
+    board.castling_rights = board.rooks if is_array else chess.BB_CORNERS
+    board.chess960 = is_array
+    return position_of(board), misplaced
 
 
 def _ways_to(board, now, position, depth):
@@ -95,16 +106,31 @@ def _ways_to(board, now, position, depth):
 class Reader:
     """Reads up to two plies a picture (four after a gap), from this or an earlier position.
 
-    Plies that may have come in another order are doubtful.
+    Plies that may have come in another order are doubtful. An unstated start is the one in the
+    first picture seen, and is in doubt if that is blurred. Once a move is made, it is the usual.
     """
 
     grid, corners, misplaced, on_clock, fitted = None, None, (), False, True
 
-    def __init__(self, board, corners):
-        self.fen, self.plies, self.trouble = board.fen(), (), None
-        self._positions = ((board.copy(stack=False), spell(board)),)
+    def __init__(self, start, corners):
+        self.start, self.plies, self.trouble, self._doubt = start, (), None, {}
+        self._begin(chess.Board() if isinstance(start, Unstated) else start)
         self._shown, self._fixed = (), 0
         self._cleared, self._lost_at = None, None
+
+    def _begin(self, board):
+        self.fen, self._positions = board.fen(), ((board.copy(stack=False), spell(board)),)
+
+    def _find_start(self, position, mark):
+        board, misplaced = _start_in(position, self.start)
+        if misplaced and not self._shown:
+            self.misplaced = misplaced
+        has_spares = not self._shown and len(board.piece_map()) == 32
+        if board.is_valid() and (has_spares or not misplaced):
+            self.corners = CORNERS
+            self._begin(board)
+            if mark == "blur":
+                self._doubt = {"start_confidence": BLURRED, "unsure_squares": (chess.D1, chess.E1)}
 
     @property
     def board(self):
@@ -122,10 +148,23 @@ class Reader:
         self.trouble = (
             BoardError("no board", "too dark") if picture is not None and not position else None
         )
+        if position and self.corners is None and isinstance(self.start, Unstated):
+            self._find_start(position, mark)
+        if self.start is Unstated.ANY and position and not self.plies:
+            self._find_first_mover(position)
         self._shown += ((None if mark == "hand" else position, mark, pressed),)
         self._read(len(self._shown) - 1)
-        if position == self._positions[-1][1]:
+        if position and _colours(position) == _colours(self._positions[-1][1]):
             self.corners = CORNERS
+        elif position and self.corners is None and len(self._shown) == 1:
+            self.trouble = BoardError("wrong position", "the pieces are not set up")
+
+    def _find_first_mover(self, position):
+        board, now = self._positions[0]
+        other = board.copy()
+        other.turn = not board.turn
+        if any(_ways_to(other, now, position, 1)):
+            self._begin(other)
 
     def _read(self, number):
         position, mark, pressed = self._shown[number]
@@ -218,7 +257,7 @@ class Reader:
             sure = min(sure, 0.5)
         else:
             end = {"ending": self._cleared, "ending_confidence": 1.0} if self._cleared else {}
-        return Reading(self.fen, plies, sure, **end)
+        return Reading(self.fen, plies, sure, **end, **self._doubt)
 
     def finish(self, result=None):
         return self.reading()
@@ -227,7 +266,7 @@ class Reader:
         return MARGIN - 4, MARGIN - 4, 8 * SQUARE + 8, 8 * SQUARE + 8
 
 
-READERS = Readers(Reader, locate)
+READERS = Readers(Reader)
 
 
 def work():

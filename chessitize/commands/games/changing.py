@@ -14,7 +14,7 @@ from chessitize.commands.games.showing import find, pgn_of, write_out
 from chessitize.config import load_config, state_dir
 from chessitize.daemon.client import NoDaemon, request
 from chessitize.errors import ChessitizeError, UsageError
-from chessitize.journal.events import Amend, Change, Fix, Position, Reread, Send, Skip, Undo
+from chessitize.journal.events import Amend, Change, Fix, Reread, Send, Skip, Undo
 from chessitize.journal.splitting import undone_parts
 from chessitize.journal.store import StoredGame
 from upload import pgntext
@@ -41,10 +41,7 @@ def edit(args: argparse.Namespace) -> None:
     elif args.plies is not None:
         changes.append(repairing.cut(game, args.plies))
     elif args.fen is not None:
-        from chessitize.arguments import parse_fen  # Slow to load.
-
-        changes.append(Position(parse_fen(args.fen).fen()))
-        game.require_pictures()
+        changes.append(repairing.position(game, args.fen))
     _correct(game, *changes, *[Amend(tags, args.result)] * bool(tags or args.result))
 
 
@@ -162,6 +159,8 @@ def _parse_fix(text: str, pgn: str) -> Fix:
     """From a numbered move in SAN or UCI."""
     import chess.pgn  # Slow to load.
 
+    from chessitize.castling import spelt_for
+
     found = re.fullmatch(r"\s*([0-9]{1,4})\s*(\.\s*\.\.\.|\.\.\.?|…|\.)?\s*([A-Za-z0]\S*)\s*", text)
     if not found:
         raise UsageError(f"{text!r} is not one numbered move; give one like 12.Nf3 or 12...Nf6")
@@ -174,6 +173,6 @@ def _parse_fix(text: str, pgn: str) -> Fix:
     for parse in (board.parse_uci, board.parse_san):
         with suppress(ValueError):
             if move := parse(found[3]):
-                return Fix(ply, move.uci())
+                return Fix(ply, spelt_for(board, move).uci())
     legal = ", ".join(map(board.san, board.legal_moves))
     raise UsageError(f"{found[3]!r} is not a legal move there; choose from {legal}")

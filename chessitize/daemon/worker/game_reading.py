@@ -20,7 +20,7 @@ from chessitize.journal.gate import is_decided
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import StoredGame
-from chessitize.journal.transcript import Transcript
+from chessitize.journal.transcript import Transcript, is_start_sure
 from chessitize.journal.write_up import write_up
 from chessitize.reading import reader
 from chessitize.reading.clock_reader import MakeReader
@@ -31,12 +31,13 @@ from tracker.reading import SURE_ENDING, Ending, Reading
 MAX_FAULTS = 3
 FALSE_START = 4
 """Up to so many plies, setting the pieces up again is a takeback."""
+_FEW_PLIES = 8
+"""The most squares on which a picture differs from a position a few plies away."""
 
 
 @dataclass(frozen=True)
 class Readers:
     make_reader: MakeReader = reader.GameReader
-    locate: Callable[[np.ndarray], np.ndarray] = reader.locate
 
 
 class GameReading:
@@ -145,13 +146,16 @@ class GameReading:
         is_over = is_decided(so_far) or record.clock.after(press - unseen).flag is not None
         if before and length <= FALSE_START and not is_over:
             return
-        if before and moves and before.reader.differences(picture) == ():
+        differences = before.reader.differences(picture) if before else None
+        if moves and differences == ():
             return
         is_due = not before or is_over or so_far.ending is Ending.SET_UP
         if before and is_due:  # A press since the last move may have been the next game's too.
             unseen = max(unseen, len(self._earlier) - 1)
         plies = 1 + unseen + is_due
-        found = find_set_up(record, picture, plies, self._readers.make_reader)
+        at_odds = is_due or len(differences or ()) > _FEW_PLIES
+        make_reader = self._readers.make_reader
+        found = find_set_up(record, picture, plies, make_reader, last=so_far, at_odds=at_odds)
         self._set_up = bool(found and before and pressed.paused and not found.moves)
         if not found or self._set_up or (moves and found.moves[: len(moves)] == moves):
             return
@@ -224,7 +228,9 @@ class GameReading:
 
     def _begin(self) -> None:
         self._earlier.clear()
-        self._latest = Transcript(Reading(self.record.fen or chess.STARTING_FEN), ())
+        fen = self.record.fen
+        unseen = Reading(fen or chess.STARTING_FEN, start_confidence=float(bool(fen)))
+        self._latest = Transcript(unseen, ())
         self._listed = MoveList(self._latest.reading.fen)
 
     def _read_to(self) -> int:
@@ -257,6 +263,8 @@ class GameReading:
         reading = transcript.reading
         known = self.record.publication
         broadcast = live and not (self.record.end or known.skipped or known.private)
+        # A broadcast cannot take back its start position.
+        broadcast &= is_start_sure(reading) or reading.fen == chess.STARTING_FEN
         self._listed.update(transcript)
         return messages.Progress(
             game=self.game.id,
@@ -266,6 +274,9 @@ class GameReading:
             moves=self._listed.moves,
             shots=tuple(self._listed.shots),
             fen=self._listed.board.fen(),
+            start=reading.fen,
+            start_confidence=reading.start_confidence,
+            start_words=self._listed.start_words if is_start_sure(reading) else "",
             confidence=reading.confidence,
             problem=reading.problem,
             ending=reading.ending and reading.ending.value,

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-import chess
-
 from chessitize.journal.shots import Shot
 from chessitize.journal.transcript import Transcript
 from chessitize.reading.game import ReadMove
+from chessitize.start_words import start_words
+from tracker.fen import board_at
 from tracker.reading import Ply
 
 
@@ -14,12 +14,18 @@ class MoveList:
     """An unchanged move stays the same object, so that the channel need not send it again."""
 
     def __init__(self, fen: str) -> None:
-        self.board = chess.Board(fen)
+        self._begin(fen)
+
+    def _begin(self, fen: str) -> None:
+        self._fen, self.board = fen, board_at(fen)
+        self.start_words = start_words(self.board)
         self.moves: list[dict[str, Any]] = []
         self.shots: list[Shot] = []
         self._transcript: Transcript | None = None
 
     def update(self, transcript: Transcript) -> None:
+        if transcript.reading.fen != self._fen:
+            self._begin(transcript.reading.fen)
         before, plies = self._transcript, transcript.reading.plies
         same_shots = before and transcript.shots[: len(before.shots)] == before.shots
         old = before.reading.plies if before and same_shots else ()

@@ -104,6 +104,8 @@ class Photographer:
             case messages.Peek():
                 self._look_if_due()
                 self._peek()
+            case messages.Scan():
+                self._scan()
             case messages.Settle(game):
                 self._reader.post(self._reader.settle, game)
             case messages.Prune(before, keep):
@@ -119,6 +121,12 @@ class Photographer:
             self._capture()
         frame = self._last_frame
         self._send(messages.Frame() if frame is None else self._reader.frame(frame))
+
+    def _scan(self) -> None:
+        if (frame := self._capture()) is None:
+            self._send(messages.Scanned(trouble="The camera gives no picture. Check its cable."))
+        else:
+            self._reader.post(self._reader.scan, frame)
 
     def look(self) -> None:
         self._looked_at = self._now()

@@ -8,11 +8,11 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import cast
 
-import chess
 import numpy as np
 
 from chessitize import codec
 from chessitize.daemon import messages
+from chessitize.daemon.worker import scouting
 from chessitize.daemon.worker.game_reading import GameReading, Readers
 from chessitize.daemon.worker.viewfinder import frame_of
 from chessitize.journal.album import Album
@@ -23,7 +23,6 @@ from chessitize.journal.store import GameStore, StoredGame
 from chessitize.journal.transcript import Transcript
 from chessitize.journal.write_up import stored_transcript, write_up
 from chessitize.reading.reader import BoardError
-from chessitize.reading.set_up import side_of_white
 from chessitize.saver import Saver, describe
 from clock.keys import Side
 from clock.view import Board
@@ -154,7 +153,9 @@ class ReadingThread:
     ) -> None:
         advice = str(trouble) if trouble else None
         state = cast(Board, trouble.kind) if trouble else "ready"
-        board = messages.BoardNews(state, white_side, advice, scouted)
+        self._tell(messages.BoardNews(state, white_side, advice, scouted))
+
+    def _tell(self, board: messages.BoardNews) -> None:
         if board != self._board:
             self._board = board
             self._send(board)
@@ -201,7 +202,7 @@ class ReadingThread:
     def scout(self, picture: np.ndarray) -> None:
         """Say whether a board is set up for a game."""
         try:
-            self.corners = self._locate(picture)
+            self.corners, news = scouting.scout(picture, self.plan, self._readers.make_reader)
         except BoardError as trouble:
             # White's first move may come before the first press, and leaves White where it was.
             same_board = trouble.kind == "wrong position"
@@ -210,22 +211,11 @@ class ReadingThread:
             self._tell_board(trouble, self._board.white_side if same_board else None, scouted=True)
         else:
             self.ready_picture = picture
-            self._tell_board(None, side_of_white(self.corners), scouted=True)
+            self._tell(news)
 
-    def _locate(self, picture: np.ndarray) -> np.ndarray:
-        plan = self.plan
-        if plan == messages.NextStart():
-            return self._readers.locate(picture)
-        reader = self._readers.make_reader(
-            chess.Board(plan.fen or chess.STARTING_FEN), plan.corners
-        )
-        reader.add(picture)
-        if reader.corners is None:
-            raise reader.trouble or BoardError("no board")
-        if reader.misplaced:
-            advice = describe_misplaced(reader.misplaced, bool(plan.corners))
-            raise BoardError("wrong position", advice)
-        return reader.corners
+    def scan(self, picture: np.ndarray) -> None:
+        """For the page's board editor."""
+        self._send(scouting.scan(picture, self.plan, self._readers.make_reader))
 
     def frame(self, picture: np.ndarray) -> messages.Frame:
         """For the page. In a game, the grid that the reader follows is drawn on it."""

@@ -10,13 +10,15 @@ import chess
 import cv2
 import numpy as np
 
+from chessitize.castling import spelt_after
 from chessitize.daemon.page.site import Site
 from chessitize.errors import ChessitizeError
 from chessitize.reading.reader import GameReader
 from chessitize.reading.sources import Known, Source, picture_files
 from chessitize.reading.transcription import read_source
-from chessitize.web.batches import Batch
+from chessitize.web.batches import Batch, start_read
 from chessitize.web.helper import report
+from tracker.fen import board_at
 from vision.pictures import PictureError, load_picture, reduction_for
 from vision.pyramid import Pyramid
 
@@ -84,8 +86,8 @@ def read(site: Site, batch: Batch, about: About) -> About:
     frames = _Frames(batch)
     order, is_video, notes = about["order"], about["video"], _Notes(batch, about)
     paths = tuple(batch.files / about["files"][number]["stored"] for number in order)
-    fixes = tuple((ply, chess.Move.from_uci(move)) for ply, move in about["fixes"])
-    board = chess.Board(about["fen"]) if about["fen"] else None
+    fixes = tuple((ply, _fixed_move(about, ply, move)) for ply, move in about["fixes"])
+    board = board_at(about["fen"]) if about["fen"] else None
     try:
         game, *later = read_source(
             Source(paths[0], () if is_video else paths),
@@ -105,6 +107,11 @@ def read(site: Site, batch: Batch, about: About) -> About:
         "pictures": pictures,
         "notes": notes.notes,
     }
+
+
+def _fixed_move(about: About, ply: int, uci: str) -> chess.Move:
+    before = (chess.Move.from_uci(move["uci"]) for move in about["game"]["moves"][:ply])
+    return spelt_after(start_read(about), before, chess.Move.from_uci(uci))
 
 
 def _save_preview(path: Path, picture: np.ndarray) -> None:

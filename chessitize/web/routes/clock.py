@@ -5,6 +5,7 @@ from chess import STARTING_FEN
 
 from chessitize import arguments
 from chessitize.corners import checked_corners
+from chessitize.daemon.new_game import AT_RANDOM, SCAN
 from chessitize.web import scoresheet
 from chessitize.web.context import Context
 from chessitize.web.routing import Access, Reply, Routes, field, optional
@@ -36,8 +37,23 @@ def choose(context: Context) -> None:
     context.ask(
         "choose",
         **{name: field(name, str) for name in ("time", "white", "black")},
-        fen=arguments.parse_fen(fen).fen() if fen else None,
+        fen=SCAN if fen.lower() == SCAN else arguments.parse_fen(fen).fen() if fen else None,
     )
+
+
+@route("POST", "/api/chess960")
+def choose_array(context: Context) -> Reply:
+    return context.ask("chess960", number=(optional("number", str) or "").strip() or AT_RANDOM)
+
+
+@route("POST", "/api/scan")
+def scan(context: Context) -> Reply:
+    return context.ask("scan")
+
+
+@route("POST", "/api/position")
+def check_position(context: Context) -> Reply:
+    return {"fen": arguments.parse_fen(field("fen", str)).fen()}
 
 
 @route("POST", "/api/start")

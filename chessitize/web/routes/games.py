@@ -6,16 +6,17 @@ from pathlib import Path
 from typing import Any
 
 import bottle
+import chess
 
 from chessitize import arguments, repairing
 from chessitize.daemon.new_game import MAX_NAME
 from chessitize.errors import ChessitizeError
-from chessitize.journal.events import Amend, Change, Fix, Position, Result, Send, Undo, encode
+from chessitize.journal.events import Amend, Change, Fix, Result, Send, Undo, encode
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import StoredGame
 from chessitize.journal.times import clock_times
-from chessitize.journal.transcript import Transcript
+from chessitize.journal.transcript import Transcript, is_start_sure
 from chessitize.web import helper, scoresheet
 from chessitize.web.context import Context
 from chessitize.web.routing import Reply, Routes, field, optional
@@ -61,14 +62,17 @@ def _stored_sheet(stored: StoredGame, record: Record) -> Reply:
     if not (transcript := Transcript.load(stored)):
         damaged = f"This game's reading is damaged. `chessitize games reread {stored.id}` mends it."
         unread = "This game's moves have not been read yet."
-        return _sheet(stored, record, [], damaged if stored.written(record) else unread)
+        return _sheet(stored, record.fen, [], damaged if stored.written(record) else unread)
     transcript = transcript.cut(record.repairs.cut)
     reading, shots = transcript.reading, transcript.ply_shots
-    times, rows = clock_times(record, shots), []
+    times, rows = clock_times(record, shots, transcript.first_mover), []
     for n, (ply, picture) in enumerate(zip(reading.plies, _pictures(stored, shots), strict=True)):
         others = {move.uci(): probability for move, probability in ply.alternatives}
         rows.append(Row(ply.move.uci(), ply.confidence, others, picture, times.get(n)))
-    return _sheet(stored, record, rows, reading.problem)
+    return _sheet(stored, reading.fen, rows, reading.problem) | {
+        "start_in_doubt": not is_start_sure(reading),
+        "unsure": [chess.square_name(square) for square in reading.unsure_squares],
+    }
 
 
 def _sheet_in_play(context: Context, stored: StoredGame, record: Record) -> Reply:
@@ -76,7 +80,8 @@ def _sheet_in_play(context: Context, stored: StoredGame, record: Record) -> Repl
     if reading["game"] != stored.id or not record.clock.paused:
         raise ChessitizeError("This game is being played. Pause it to look through its moves.")
     shots = [Shot(*shot) for shot in reading["shots"]]
-    times, moves = clock_times(record, shots), reading["moves"]
+    start, moves = reading["start"] or chess.STARTING_FEN, reading["moves"]
+    times = clock_times(record, shots, " w " in start)
     rows = [
         Row.of(move, picture, times.get(n))
         for n, (move, picture) in enumerate(zip(moves, _pictures(stored, shots), strict=True))
@@ -84,12 +89,12 @@ def _sheet_in_play(context: Context, stored: StoredGame, record: Record) -> Repl
     working = (
         reading["reading_version"] != record.reading_version or reading["press"] < record.presses
     )
-    return _sheet(stored, record, rows, reading["problem"]) | {"working": working}
+    return _sheet(stored, start, rows, reading["problem"]) | {"working": working}
 
 
-def _sheet(stored: StoredGame, record: Record, rows: list[Row], problem: str | None) -> Reply:
+def _sheet(stored: StoredGame, fen: str | None, rows: list[Row], problem: str | None) -> Reply:
     (first,) = _pictures(stored, [Shot(0)])
-    return scoresheet.describe(record.fen, rows, first) | {"problem": problem}
+    return scoresheet.describe(fen, rows, first) | {"problem": problem}
 
 
 def _pictures(stored: StoredGame, shots: Sequence[Shot]) -> list[str | None]:
@@ -152,8 +157,7 @@ def remove_move(context: Context, game_id: str) -> None:
 
 @route("POST", "/api/games/<game_id>/position")
 def give_position(context: Context, game_id: str) -> None:
-    _at_rest(context, game_id).require_pictures()
-    _change(context, game_id, Position(arguments.parse_fen(field("fen", str)).fen()))
+    _change(context, game_id, repairing.position(_at_rest(context, game_id), field("fen", str)))
 
 
 @route("POST", "/api/games/<game_id>/split")

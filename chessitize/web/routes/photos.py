@@ -106,7 +106,7 @@ def _sheet(batch: Batch, about: dict[str, Any]) -> Reply:
         for name in about["pictures"]
     )
     rows = map(scoresheet.Row.of, about["game"]["moves"], pictures)
-    return scoresheet.describe(about.get("fen"), list(rows), first)
+    return scoresheet.describe(batches.start_read(about), list(rows), first)
 
 
 def _pgn(about: dict[str, Any]) -> str:

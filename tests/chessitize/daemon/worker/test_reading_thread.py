@@ -4,9 +4,9 @@ import pytest
 from chess import D1, E1, WHITE
 
 from chessitize.config import StorageSettings
-from chessitize.daemon.worker.reading_thread import side_of_white
 from chessitize.journal.album import Album
 from chessitize.journal.shots import Shot
+from chessitize.reading.set_up import side_of_white
 from clock.keys import Side
 from tests.chessitize import toy
 from tests.chessitize.rig import Rig, sans
