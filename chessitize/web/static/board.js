@@ -4,11 +4,20 @@ import { plyOf } from "./words.js";
 
 const NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
 
-function pieceImage(symbol) {
+export function pieceImage(symbol) {
   const kind = symbol.toLowerCase();
   const color = kind === symbol ? "black" : "white";
   const alt = `${color} ${NAMES[kind]}`;
   return h("img", { src: `/pieces/${color[0]}${kind}.svg`, alt, draggable: "false" });
+}
+
+/** Each square's name with its piece's letter, or a dot. */
+export function squaresOf(fen) {
+  const symbols = fen
+    .split(" ")[0]
+    .replace(/\d/g, (n) => ".".repeat(n))
+    .replaceAll("/", "");
+  return new Map([...symbols].map((symbol, n) => ["abcdefgh"[n % 8] + (8 - (n >> 3)), symbol]));
 }
 
 /** A board that shows a position, and on request takes a move by two taps or a drag. */
@@ -45,14 +54,16 @@ export class Board {
     this.element.classList.toggle("flipped");
   }
 
+  /** These squares are in doubt. */
+  mark(names) {
+    for (const [name, square] of this.#squares)
+      square.classList.toggle("unsure", names.includes(name));
+  }
+
   /** `onMove` is given {uci, san, fen}. Without it the board only shows. */
   show(fen, lastMove, onMove = null) {
-    const symbols = fen
-      .split(" ")[0]
-      .replace(/\d/g, (n) => ".".repeat(n))
-      .replaceAll("/", "");
-    [...this.#squares].forEach(([name, square], index) => {
-      const symbol = symbols[index];
+    squaresOf(fen).forEach((symbol, name) => {
+      const square = this.#squares.get(name);
       if (square.dataset.piece !== symbol) fill(square, symbol !== "." && pieceImage(symbol));
       square.dataset.piece = symbol;
       square.classList.toggle("last", (lastMove || "").includes(name));

@@ -12,6 +12,7 @@ export function headline(live) {
       .join(" · ");
   }
   if (live.asking) return "Is the game over? What was the result?";
+  if (live.either_may_move && live.state === "running") return "Either side may move";
   return live.state === "paused"
     ? "Paused"
     : `${live.turn === "white" ? "White" : "Black"} to move`;
@@ -99,7 +100,8 @@ export function showLive(main, { site, signal }) {
     const heading = h(".spread", h("h1", headline(live)), h("span.tag", live.control));
     const squares = live.state !== "finished" && live.differences.join(", ");
     const astray = squares && note(`The pieces are not as in the game on ${squares}.`);
-    fill(status, heading, unseen && note(live.advice), astray);
+    const start = live.moves.length === 0 && note(live.start_words, "plain");
+    fill(status, heading, start, unseen && note(live.advice), astray);
     const now = [live.state, live.asking, live.game].join();
     if (site.paired && now !== mode) fill(actions, controls(live));
     mode = now;

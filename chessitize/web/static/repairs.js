@@ -1,6 +1,7 @@
 // Reshaping a stored game: cutting it, splitting it, its start position, and undoing.
 
-import { button, card, field, fold, form, h, toast } from "./dom.js";
+import { button, card, field, fill, fold, form, h, note, toast } from "./dom.js";
+import { Editor } from "./editor.js";
 
 /** The buttons for the position after `at` plies. `send` posts an action and reloads the game. */
 export function repairsAt(game, at, name, send) {
@@ -18,12 +19,42 @@ export function repairsAt(game, at, name, send) {
   ];
 }
 
-export function repairCard(game, send) {
+/** What is offered at the start position, if the camera is in doubt of it. */
+export function startQuestion(game, send) {
+  const correct = () => {
+    const editor = document.querySelector(".start-repair");
+    editor.open = true;
+    editor.scrollIntoView();
+  };
+  return [
+    note("The start position is in doubt. Is it the one on the board here?"),
+    h(
+      ".row",
+      button("Yes, it is right", () => send("position", { fen: game.plies[0].fen }), "primary"),
+      button("Correct it", correct),
+    ),
+  ];
+}
+
+function startRepair(game, send) {
+  const place = h(".stack");
   const position = form(
     (fields) => send("position", fields),
     field("FEN", { name: "fen", value: game.plies[0].fen, required: true }),
-    h(".row", h("button", "Read again from here")),
+    h(".row", h("button", "Read again from this FEN")),
   );
+  const whole = fold("Start position", place, position);
+  whole.classList.add("start-repair");
+  const draw = () => {
+    const editor = new Editor(game.plies[0].fen, game.start_in_doubt ? game.unsure : []);
+    const read = () => send("position", { fen: editor.fen });
+    fill(place, editor.element, h(".row", button("Read again from here", read, "primary")));
+  };
+  whole.addEventListener("toggle", draw, { once: true });
+  return whole;
+}
+
+export function repairCard(game, send) {
   return card(
     "",
     h(
@@ -31,6 +62,6 @@ export function repairCard(game, send) {
       h("h2", "Repair"),
       game.can_undo && button("Undo the last change", () => send("undo")),
     ),
-    fold("Start position", position),
+    startRepair(game, send),
   );
 }

@@ -16,7 +16,7 @@ import {
   onKeys,
   toast,
 } from "./dom.js";
-import { repairCard, repairsAt } from "./repairs.js";
+import { repairCard, repairsAt, startQuestion } from "./repairs.js";
 import { RESULTS, clockText, dateText, named, numberOf, percent, score, title } from "./words.js";
 
 const UPLOADS = {
@@ -85,7 +85,8 @@ export class Review {
   }
 
   get #doubts() {
-    return this.#game.plies.flatMap((ply, index) => (ply.doubtful ? [index] : []));
+    const { plies, start_in_doubt: start } = this.#game;
+    return plies.flatMap((ply, index) => ((index ? ply.doubtful : start) ? [index] : []));
   }
 
   async #load() {
@@ -96,10 +97,10 @@ export class Review {
     if (changed("share", game.upload, game.links, game.white, game.black, game.result)) {
       fill(this.#parts.share, !this.#inPlay && this.#share());
     }
-    if (changed("repair", game.can_undo, game.plies[0].fen)) {
+    if (changed("repair", game.can_undo, game.plies[0].fen, game.start_in_doubt)) {
       fill(this.#parts.repair, game.fixed && repairCard(game, this.#send.bind(this)));
     }
-    if (changed("plies", game.plies, game.working))
+    if (changed("plies", game.plies, game.working, game.start_in_doubt))
       this.#go(this.#at ?? (this.#inPlay ? Infinity : (this.#doubts[0] ?? Infinity)));
   }
 
@@ -119,6 +120,7 @@ export class Review {
       this.#fixing === null && ply.uci,
       this.#fixing === null ? null : (move) => this.#fix(fixing, move),
     );
+    this.#board.mark(this.#at === 0 && this.#game.start_in_doubt ? this.#game.unsure : []);
     fill(this.#parts.ply, this.#plyCard());
     const cell = (n) => {
       const { san, doubtful, seconds_left: left } = plies[n + 1];
@@ -177,6 +179,7 @@ export class Review {
     const { plies, working } = this.#game;
     const [at, ply] = [this.#at, plies[this.#at]];
     const isLast = at === plies.length - 1;
+    const asksStart = at === 0 && !working && this.#game.start_in_doubt;
     const name = at ? numberOf(plies[at - 1].fen) + ply.san : "Start position";
     const time = ply.seconds_left != null && h("span.tag", clockText(ply.seconds_left * 1000));
     const sure = ply.doubtful && h("span.tag.warn", `${percent(ply.confidence)} sure`);
@@ -207,6 +210,7 @@ export class Review {
     return [
       h(".spread", h("h2", name), h(".row", sure, time)),
       pictures,
+      asksStart && startQuestion(this.#game, this.#send.bind(this)),
       this.#inPlay && this.#counts(ply),
       !working && (this.#fixing === null ? [this.#alternatives(ply), edits] : this.#chooser()),
     ];

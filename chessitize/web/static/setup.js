@@ -1,13 +1,16 @@
 import { get, go, post, watchGame } from "./api.js";
 import { Viewfinder } from "./camera.js";
-import { button, card, field, fill, fold, form, h, note, toast } from "./dom.js";
+import { button, card, field, fill, form, h, note, toast } from "./dom.js";
+import { startChooser } from "./start.js";
 import { BOARD_STATES } from "./words.js";
 
 const USUAL = ["3+2", "5+3", "10+0", "15+10", "90+30"];
 
-function gameForm(choices, site) {
+function gameForm(choices, site, view) {
+  const start = startChooser(choices, view);
+
   async function submit(fields, how) {
-    await post("choices", fields);
+    await post("choices", { ...fields, fen: await start.settle() });
     if (how !== "start") return toast("Saved. Black's press starts the game.");
     await post("start");
     go(site.desktop ? "/clock" : "/");
@@ -34,18 +37,13 @@ function gameForm(choices, site) {
     required: true,
   });
   const chip = (text) => button(text, () => (time.querySelector("input").value = text), "chip");
-  const start = fold(
-    "Start position",
-    field("FEN, or empty for the usual one", { name: "fen", value: choices.fen }),
-  );
-  start.open = Boolean(choices.fen);
   return form(
     submit,
     h(".pair", name("White", "white"), name("Black", "black")),
     time,
     h(".row.chips", USUAL.map(chip)),
     h("p.hint", "Minutes + increment. Also 5d3 for a delay, “40/90+30, 30+30”, or “5+0 vs 3+0”."),
-    start,
+    start.element,
     h(".row", h("button", "Save"), h("button.primary", { value: "start" }, "Start the clock")),
     options("players", choices.players),
     options("controls", choices.controls),
@@ -64,6 +62,7 @@ export async function showSetup(main, { site, signal }) {
     const sentences = [live.board !== "ready" && live.advice, ...frame.advice];
     fill(
       advice,
+      live.state === "idle" && note(live.start_words, "plain"),
       sentences.map((sentence) => note(sentence)),
     );
     const now =
@@ -108,7 +107,7 @@ export async function showSetup(main, { site, signal }) {
         h("p", "A game is in progress."),
         h(".row", h("a.button", { href: "/" }, "Watch it")),
       ];
-      fill(game, playing ? busy : gameForm(choices, site));
+      fill(game, playing ? busy : gameForm(choices, site, view));
     }
     wasPlaying = playing;
     describe();

@@ -1,15 +1,19 @@
 """The page in Chromium, used as a player would use it."""
 
+import re
 from pathlib import Path
 
+import cv2
 import pytest
 
 from chessitize.journal.store import GameStore
+from tests.chessitize import toy
 from tests.chessitize.commands.test_repairs import OTHER, positions, record
-from tests.chessitize.live import wait_for
+from tests.chessitize.live import press_on, status_when, wait_for
 from tests.chessitize.rig import read_pgn, sans
 from tests.chessitize.toy import OPENING
 from tests.chessitize.web.visitor import cast_doubt, daemon_with_page, draw_game
+from tracker.fen import board_at
 
 expect = pytest.importorskip("playwright.sync_api", reason="run: pip install playwright").expect
 
@@ -132,3 +136,78 @@ def test_a_record_of_two_games_is_split_cut_and_put_back(tab, state):
         expect(moves).to_have_count(3)
         click(tab, "Undo the last change")
         expect(moves).to_have_count(4)
+
+
+def tap(tab, tool, *squares):
+    click(tab, tool)
+    for square in squares:
+        tab.locator(f".editor [data-square={square}]").click()
+
+
+def test_a_scanned_position_is_edited_and_starts_the_next_game(tab, state, tmp_path):
+    (pictures := tmp_path / "pictures").mkdir()
+    seen = board_at("7k/8/8/8/8/8/1P6/3QK3 w - - 0 1")
+    cv2.imwrite(str(pictures / "000.png"), toy.draw(seen, "blur"))
+    with daemon_with_page(state, pictures=pictures) as daemon:
+        tab.goto(f"http://127.0.0.1:{daemon.page.port}/setup")
+        tab.get_by_text("Start position").click()
+        click(tab, "Scan position")
+        expect(tab.locator(".unsure")).to_have_count(2)
+        click(tab, "Turn the board")
+        expect(tab.locator("[data-square=a5].unsure")).to_have_attribute("data-piece", "Q")
+        for _ in range(3):
+            click(tab, "Turn the board")
+        tap(tab, "Remove", "d1", "h8")
+        expect(tab.locator(".unsure")).to_have_count(1)
+        click(tab, "Save")
+        expect(tab.locator("#toast")).to_contain_text("no black king")
+        tap(tab, "black king", "g8")
+        tap(tab, "white rook", "a1", "h1", "c3", "c3")
+        tab.get_by_label("White O-O-O").check()
+        tab.get_by_label("Side to move").select_option("b")
+        click(tab, "Start the clock")
+        status = status_when(daemon, state="running")
+        assert (status["start"], status["turn"]) == ("6k1/8/8/8/8/8/1P6/R3K2R b Q - 0 1", "black")
+
+
+def test_chess960_is_castled_on_the_board_and_corrected_in_the_review(tab, state):
+    with daemon_with_page(state) as daemon:
+        tab.goto(f"http://127.0.0.1:{daemon.page.port}/setup")
+        tab.get_by_text("Start position").click()
+        click(tab, "Chess960")
+        array = wait_for(lambda: daemon.core.state.plan.fen and daemon.core.state.plan)
+        expect(tab.get_by_role("heading", name=f"Chess960, array {array.chess960}")).to_be_visible()
+        tab.get_by_label("FEN").fill("rnnbbkrq/pppppppp/8/8/8/8/PPPPPPPP/RNNBBKRQ w GAga - 0 1")
+        click(tab, "Start the clock")
+        for count, uci in enumerate(("e2e4", "f8g8", "b1c3"), 1):
+            move(tab, uci)
+            wait_for(lambda n=count: daemon.core.state.progress.press == n)
+        daemon.ask("end", result="1-0")
+        click(tab, "Review and share", "link")
+        tab.locator("button.move").nth(1).click()
+        tab.get_by_role("button", name=re.compile("Correct this move|Another move")).click()
+        move(tab, "f8g8")
+        wait_for(lambda: daemon.core.state.record.fixes and not daemon.core.state.unsettled)
+        game = downloaded(tab)
+        assert (sans(game), game.headers["Variant"]) == (("e4", "O-O", "Nc3"), "Chess960")
+
+
+@pytest.mark.parametrize("is_right", [True, False])
+def test_a_doubtful_start_is_confirmed_or_corrected(tab, state, tmp_path, is_right):
+    pictures = toy.write_game(tmp_path / "pictures", OPENING[:2], {0: "blur"})
+    with daemon_with_page(state, pictures=pictures) as daemon:
+        daemon.ask("new")
+        press_on(daemon, 2)
+        game = daemon.ask("end", result="1-0")["game"]
+        tab.goto(f"http://127.0.0.1:{daemon.page.port}/games/{game}")
+        expect(tab.locator(".unsure")).to_have_count(2)
+        click(tab, "Yes, it is right" if is_right else "Correct it")
+        if not is_right:
+            tab.get_by_label("Black O-O-O").uncheck()
+            click(tab, "Read again from here")
+        expect(tab.locator(".unsure")).to_have_count(0)
+        status_when(daemon, start_confidence=1.0)
+        wait_for(lambda: not daemon.core.state.unsettled)
+        stored = GameStore(state).find(game)
+        outcome = stored.summary().hold, stored.record().fen.split()[2]
+        assert outcome == (("", "KQkq") if is_right else ("it is being repaired", "KQk"))
