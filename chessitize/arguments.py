@@ -21,11 +21,18 @@ def parse_fen(text: str) -> chess.Board:
     return checked_board(board)
 
 
+def stated_start(text: str | None) -> str | None:
+    """From a form's field: a FEN as it is stored, the word "scan", or nothing."""
+    if not (text and text.strip()):
+        return None
+    return "scan" if text.strip().lower() == "scan" else parse_fen(text).fen()
+
+
 def checked_board(board: chess.Board) -> chess.Board:
     """The position alone, without its history or any rights that it cannot have."""
     if status := board.status() & ~_HARMLESS:
         faults = ", ".join(str(flag.name).lower().replace("_", " ") for flag in status)
-        raise UsageError(f"No game can start from {board.fen()} ({faults}). Correct the FEN.")
+        raise UsageError(f"No game can start from {board.fen()} ({faults}). Correct it.")
     return position_of(board)
 
 

@@ -12,13 +12,12 @@ from chessitize.daemon.parts import Parts
 from chessitize.errors import UsageError
 from chessitize.journal.events import Cause, Skip
 from clock import orders
-from clock.arrays import array_fen, draw_array
 from clock.keys import Key
 
 COMMANDS: dict[type | str, Callable[..., Any]] = {
     # The menu's orders are carried out on the loop, with the time of their press.
     orders.Start: lambda d, order, at: d.core.start(NewGame(**vars(order)), at),
-    orders.DrawArray: lambda d, *_: d.core.plan_start(array_fen(n := draw_array()), n),
+    orders.DrawArray: lambda d, *_: d.core.plan_chess960(),
     orders.Scan: lambda d, order, _: d.core.plan_start(scan=order.scan),
     orders.Press: lambda d, order, at: d.core.press(order.side, at),
     orders.Pause: lambda d, _, at: d.core.pause(at),
@@ -47,7 +46,7 @@ COMMANDS: dict[type | str, Callable[..., Any]] = {
     "forget": requests.forget,
     "date": requests.date,
     "choose": requests.choose,
-    "chess960": requests.choose_array,
+    "draw_array": requests.draw_array,
     "scan": requests.scan,
     "corners": requests.place_corners,
     "pose": requests.pose,

@@ -22,6 +22,7 @@ from chessitize.journal.splitting import second_game
 from chessitize.journal.store import GameStore, WriteUp, next_id
 from chessitize.journal.times import crossed_presses
 from chessitize.journal.writer import Writer
+from clock.arrays import array_fen, draw_array
 from clock.keys import Side
 from clock.timing import Clock
 from clock.view import Choices
@@ -186,6 +187,10 @@ class Core:
         self, fen: str | None = None, chess960: int | None = None, scan: bool = False
     ) -> None:
         self.plan(fen=fen, chess960=chess960, scan=scan)
+
+    def plan_chess960(self) -> None:
+        number = draw_array()
+        self.plan_start(array_fen(number), number)
 
     def pose(self, fen: str | None) -> None:
         if fen != self.state.posed:

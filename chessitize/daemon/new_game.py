@@ -9,7 +9,7 @@ from clock.control import TimeControl
 from clock.keys import Side
 
 MAX_NAME = 100
-SCAN, AT_RANDOM = "scan", "random"
+SCAN = "scan"
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def parse_new_game(
     if chess960 is not None:
         if fen is not None:
             raise UsageError("give --chess960 or --fen, not both; a Chess960 FEN needs no flag")
-        number = parse_array(chess960)
+        number = _parse_array(chess960)
         return replace(new, fen=array_fen(number), chess960=number)
     if fen is None or fen.strip().lower() == SCAN:
         return replace(new, scan=fen is not None)
@@ -57,8 +57,8 @@ def parse_new_game(
     return replace(new, fen=arguments.parse_fen(fen).fen())
 
 
-def parse_array(text: str) -> int:
-    if text == AT_RANDOM:
+def _parse_array(text: str) -> int:
+    if text == "random":
         return draw_array()
     if not (text.isdecimal() and int(text[:9]) in ARRAYS):
         raise UsageError(f"{text!r} is no Chess960 array; give 0 to 959, or none to draw one")

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from chessitize.corners import checked_corners
 from chessitize.daemon import messages, reports, system
-from chessitize.daemon.new_game import SCAN, NewGame, parse_array, parse_new_game
+from chessitize.daemon.new_game import SCAN, NewGame, parse_new_game
 from chessitize.daemon.page.wifi import Wifi
 from chessitize.daemon.parts import Parts
 from chessitize.errors import ChessitizeError, UsageError
@@ -14,7 +14,6 @@ from chessitize.journal.record import is_fen
 from chessitize.journal.shots import Shot
 from chessitize.journal.splitting import undone_parts
 from chessitize.journal.times import pair_presses
-from clock.arrays import array_fen
 from clock.control import PRESETS
 from clock.keys import Key
 
@@ -145,9 +144,8 @@ def choose(daemon: Parts, time: str, white: str, black: str, fen: str | None) ->
     daemon.loop.call(take)
 
 
-def choose_array(daemon: Parts, number: str) -> reports.Report:
-    chosen = parse_array(number)
-    daemon.loop.call(lambda: daemon.core.plan_start(array_fen(chosen), chosen))
+def draw_array(daemon: Parts) -> reports.Report:
+    daemon.loop.call(daemon.core.plan_chess960)
     return reports.choices(daemon)
 
 

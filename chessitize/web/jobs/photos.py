@@ -14,11 +14,10 @@ from chessitize.castling import spelt_after
 from chessitize.daemon.page.site import Site
 from chessitize.errors import ChessitizeError
 from chessitize.reading.reader import GameReader
-from chessitize.reading.sources import Known, Source, picture_files
+from chessitize.reading.sources import Known, Source, parse_start, picture_files
 from chessitize.reading.transcription import read_source
 from chessitize.web.batches import Batch, start_read
 from chessitize.web.helper import report
-from tracker.fen import board_at
 from vision.pictures import PictureError, load_picture, reduction_for
 from vision.pyramid import Pyramid
 
@@ -87,11 +86,10 @@ def read(site: Site, batch: Batch, about: About) -> About:
     order, is_video, notes = about["order"], about["video"], _Notes(batch, about)
     paths = tuple(batch.files / about["files"][number]["stored"] for number in order)
     fixes = tuple((ply, _fixed_move(about, ply, move)) for ply, move in about["fixes"])
-    board = board_at(about["fen"]) if about["fen"] else None
     try:
         game, *later = read_source(
             Source(paths[0], () if is_video else paths),
-            Known(None, board, about.get("result"), fixes),
+            Known(None, parse_start(about["fen"] or None), about.get("result"), fixes),
             lambda share: report(progress=share),
             frames.keep if is_video else None,
         )

@@ -5,7 +5,6 @@ from chess import STARTING_FEN
 
 from chessitize import arguments
 from chessitize.corners import checked_corners
-from chessitize.daemon.new_game import AT_RANDOM, SCAN
 from chessitize.web import scoresheet
 from chessitize.web.context import Context
 from chessitize.web.routing import Access, Reply, Routes, field, optional
@@ -33,17 +32,16 @@ def place_corners(context: Context) -> None:
 
 @route("POST", "/api/choices")
 def choose(context: Context) -> None:
-    fen = (optional("fen", str) or "").strip()
     context.ask(
         "choose",
         **{name: field(name, str) for name in ("time", "white", "black")},
-        fen=SCAN if fen.lower() == SCAN else arguments.parse_fen(fen).fen() if fen else None,
+        fen=arguments.stated_start(optional("fen", str)),
     )
 
 
 @route("POST", "/api/chess960")
-def choose_array(context: Context) -> Reply:
-    return context.ask("chess960", number=(optional("number", str) or "").strip() or AT_RANDOM)
+def draw_array(context: Context) -> Reply:
+    return context.ask("draw_array")
 
 
 @route("POST", "/api/scan")

@@ -71,13 +71,13 @@ def sort(context: Context, batch_id: str) -> None:
 @route("POST", "/api/photos/<batch_id>/read")
 def read(context: Context, batch_id: str) -> None:
     batch, order = context.batches.find(batch_id), field("order", list)
-    about, fen = batch.load(), (optional("fen", str) or "").strip()
+    about = batch.load()
     batch.check_whole()
     if not order or not all(type(n) is int and 0 <= n < len(about["files"]) for n in order):
         raise UsageError("Keep at least one of the pictures.")
     if len(set(order)) < len(order):
         raise UsageError("Give each picture once.")
-    start = arguments.parse_fen(fen).fen() if fen else None
+    start = arguments.stated_start(optional("fen", str))
     same = (order, start) == (about.get("order"), about.get("fen"))
     fixes = about.get("fixes", []) if same else []
     context.batches.start(batch, "read", order=order, fen=start, fixes=fixes)

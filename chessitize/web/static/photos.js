@@ -215,7 +215,7 @@ function showOrder(main, upload, discard) {
     ),
     fold(
       "Start position",
-      field("FEN, or empty for the pieces as they are lined up", { name: "fen", value: upload.fen }),
+      field("FEN, “scan” for any position, or empty if lined up", { name: "fen", value: upload.fen }),
     ),
     h(".row", h("button.primary", "Read the game"), reverse, discard),
   );

@@ -160,7 +160,7 @@ def test_a_scanned_position_is_edited_and_starts_the_next_game(tab, state, tmp_p
         tap(tab, "Remove", "d1", "h8")
         expect(tab.locator(".unsure")).to_have_count(1)
         click(tab, "Save")
-        expect(tab.locator("#toast")).to_contain_text("no black king")
+        expect(tab.locator("#toast")).to_contain_text("missing king")
         tap(tab, "black king", "g8")
         tap(tab, "white rook", "a1", "h1", "c3", "c3")
         tab.get_by_label("White O-O-O").check()
