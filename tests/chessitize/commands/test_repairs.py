@@ -24,11 +24,11 @@ def games(*words):
     return main(["games", *words])
 
 
-def record(state, boards):
+def record(state, boards, fen=None):
     """A game that ended 1-0, with a press for each position after the first."""
     game, scene = GameStore(state).game("000001-abcd"), Scene.demo()
     presses = [Press(1000 * n, not board.turn) for n, board in enumerate(boards[1:], 1)]
-    start = Start(at=0, time="5+3", tags={"White": "Ann", "Black": "Bo"})
+    start = Start(at=0, time="5+3", fen=fen, tags={"White": "Ann", "Black": "Bo"})
     game.append(start, Queued(), *presses, End(99_000, "1-0", Cause.DECLARED))
     album = Album(game.pictures)
     for n, board in enumerate(boards):
@@ -88,8 +88,8 @@ def test_a_repair_that_cannot_be_is_refused_with_its_cause(state, capsys, words,
     assert (cause in capsys.readouterr().err, game.journal.read_bytes()) == (True, before)
 
 
-def test_an_odds_game_is_held_until_it_is_given_its_start_position(state):
-    game = record(state, positions(OPENING[:4], ODDS))
+def test_a_game_with_the_wrong_start_typed_is_held_until_it_is_given_the_right_one(state):
+    game = record(state, positions(OPENING[:4], ODDS), chess.STARTING_FEN)
     assert game.summary().hold
     assert games("edit", "1", "--fen", ODDS) == 0
     assert (read_pgn(game.written_pgn()).headers["FEN"], as_stored(game)[0]) == (ODDS, OPENING[:4])
