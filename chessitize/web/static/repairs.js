@@ -24,10 +24,10 @@ export function startQuestion(game, send) {
   const correct = () => {
     const editor = document.querySelector(".start-repair");
     editor.open = true;
-    editor.scrollIntoView();
+    setTimeout(() => editor.scrollIntoView(), 50); // Once it has been drawn.
   };
   return [
-    note("The start position is in doubt. Is it the one on the board here?"),
+    note("The start position is in doubt. Is the diagram right?"),
     h(
       ".row",
       button("Yes, it is right", () => send("position", { fen: game.plies[0].fen }), "primary"),

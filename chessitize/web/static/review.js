@@ -209,8 +209,8 @@ export class Review {
     );
     return [
       h(".spread", h("h2", name), h(".row", sure, time)),
-      pictures,
       asksStart && startQuestion(this.#game, this.#send.bind(this)),
+      pictures,
       this.#inPlay && this.#counts(ply),
       !working && (this.#fixing === null ? [this.#alternatives(ply), edits] : this.#chooser()),
     ];

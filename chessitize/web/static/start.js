@@ -8,7 +8,7 @@ import { START } from "./words.js";
 
 /** Part of the game's form, to which it gives the field `fen`. `view` is the camera's. */
 export function startChooser(choices, view) {
-  const typed = field("FEN, or empty for the pieces as they are lined up", { name: "fen" });
+  const typed = field("FEN, or empty if the pieces are lined up", { name: "fen" });
   const [input, shown] = [typed.querySelector("input"), h(".stack")];
   let editing = null;
 
