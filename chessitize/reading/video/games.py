@@ -12,6 +12,7 @@ from chessitize.reading.game import game_of, timestamp
 from chessitize.reading.reader import find_position
 from chessitize.reading.sources import Known, Onlooker, Progress
 from chessitize.reading.takes import Take
+from chessitize.reading.video import darkness
 from chessitize.reading.video.pace import Pace
 from chessitize.reading.video.segment import PLIES_MISSED, TIDIER, Segment, distances
 from tracker.evidence import Evidence
@@ -164,6 +165,8 @@ class _Viewing:
         if reading.plies or reading.problem or not (self._games or rematch):
             self._take.reader = self._take.reader or self._segment.reader
             self._take.warnings += self._segment.reader.warnings()
+            if any(ply.doubtful and ply.picture in self._segment.murky for ply in reading.plies):
+                self._take.warnings.append(f"{self._path}: {darkness.WARNING}")
             corners = known.full_corners(self._segment.reader, self._reduction)
             self._games.append(game_of(reading, corners, known.result, times=times))
 

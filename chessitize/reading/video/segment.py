@@ -12,6 +12,7 @@ from chessitize.reading.game import timestamp
 from chessitize.reading.sources import Known, Onlooker
 from chessitize.reading.takes import SourceReader
 from chessitize.reading.video.clearing_up import without_clearing_up
+from chessitize.reading.video.darkness import doubting_the_unseen, is_murky
 from tracker.evidence import EMPTY, TURNS, WHITE, Evidence
 from tracker.irregularities import clearing
 from tracker.line import codes_of
@@ -61,6 +62,8 @@ class Segment:
         self.reader = SourceReader(start, corners)
         self.reader.other_boards = others
         self._onlooker = onlooker
+        self.murky: set[int] = set()
+        """The pictures that are very dark."""
         self._times: list[float] = []
         self._landings: list[dict[int, float]] = []
         if start is not Unstated.ANY:
@@ -125,7 +128,7 @@ class Segment:
         if rematch:
             self.reader.add(rematch.picture, pressed=False)
             self._note(rematch.time, {})
-        reading = known.finish(self.reader)
+        reading = doubting_the_unseen(known.finish(self.reader), self.murky, self._dark_squares())
         order = TURNS[self.reader.tracker.quarters].tolist()
         landings = [{order.index(s): time for s, time in each.items()} for each in self._landings]
         if rematch or reading.ending in (Ending.SWEPT, Ending.SET_UP):
@@ -134,6 +137,11 @@ class Segment:
             reading = replace(reading, problem=self._with_times(reading.problem))
         return reading, list(itertools.accumulate(self._ply_times(reading, landings), max))
 
+    def _dark_squares(self) -> chess.SquareSet:
+        assert self.reader.location
+        is_usual = self.reader.location.has_dark_a1 == (self.reader.tracker.quarters % 2 == 0)
+        return chess.SquareSet(chess.BB_DARK_SQUARES if is_usual else chess.BB_LIGHT_SQUARES)
+
     def _add(self, batch: Iterable[News]) -> None:
         for news in batch:
             self.reader.add(news.pick.picture, pressed=False, covered=news.covered)
@@ -141,6 +149,8 @@ class Segment:
 
     def _show(self, news: News) -> None:
         self._note(news.pick.time, news.landings)
+        if self.reader.grid and is_murky(news.pick, self.reader.grid):
+            self.murky.add(len(self._times) - 1)
         if self._onlooker:
             name = timestamp(news.pick.time).replace(":", "-")
             self._onlooker(name, len(self._times) - 1, Pyramid(news.pick.picture), self.reader)

@@ -156,3 +156,19 @@ def test_real_videos(shared, name):
     (game,) = read_games(folder.glob("video.*"))
     truth = chess.pgn.read_game(io.StringIO((folder / "game.pgn").read_text()))
     assert [move.move for move in game.moves] == list(truth.mainline_moves())
+
+
+@pytest.mark.parametrize(("dark_squares", "doubted"), [(4, ["e5"]), (30, [])])
+def test_black_moves_to_squares_too_dark_to_see_are_doubtful(
+    tmp_path, caplog, dark_squares, doubted
+):
+    film = Film(Scene(1_000_004, 1_000_003, new_film().scene.lens))
+    film.wait(0.4)
+    play(film, "e4 e5 d4 d5")
+    frames = list(film.frames(5))
+    squares = film.scene.render(chess.BaseBoard(None))[100:200, 150:250]
+    gain = dark_squares / np.percentile(squares.mean(axis=2), 25)
+    dimmed = ((time, cv2.convertScaleAbs(picture, alpha=gain)) for time, picture in frames)
+    game = chessitize.transcribe(encode(tmp_path / "dim.mp4", dimmed, 5))
+    assert (sans(game), [m.san for m in game.moves if m.doubtful]) == ("e4 e5 d4 d5", doubted)
+    assert ("too dark" in caplog.text) == bool(doubted)
