@@ -14,7 +14,7 @@ Read = Callable[[Known, Take, Onlooker | None, Progress], None]
 
 _IN_STEP = 0.8
 """If this share of the pictures brings one move each, they were taken for that board."""
-_WORTH_A_WORD = 0.05
+_WORTH_A_WORD = 0.001
 _TWO_BOARDS = "More than one board is in view. If the game is on another, give its corners."
 _TIME_LAPSE = "This is a time-lapse, so every frame was read. The times are the video's own."
 _MIRRORED = (
