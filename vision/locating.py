@@ -24,6 +24,8 @@ _RANK_COST = 6.0
 """How much better the pieces must fit each next of the finder's placements, in log likelihood."""
 _BLIND_RANK_COST = 1.0
 """The same with no position to fit, when the pieces say far less."""
+_NO_LINES_COST = 25.0
+"""The same for corners at which no lines show, when some show elsewhere."""
 _MOST_NAMED = 6
 _OFF_THE_SQUARES = (
     "The corners do not lie on a board's squares. Mark the playing area's outer corners again, "
@@ -75,7 +77,7 @@ def locate(
             "no board",
             "No chessboard is in view. Aim the camera at the whole board, in good light.",
         )
-    grid, seen = _likeliest(picture, grids, expected.board, is_turned=given is not None)
+    grid, seen = _likeliest(picture, grids, expected.board, given)
     verdict, is_covered = expected.judge(seen, plies), seen.hidden.mean() > 0.4
     _check_in_view(picture, grid, is_unconfirmed=grid is given)
     if grid is given and (verdict.refused or is_covered):
@@ -95,15 +97,16 @@ def locate(
 
 
 def _likeliest(
-    picture: np.ndarray, grids: list[Grid], board: chess.BaseBoard | None, *, is_turned: bool
+    picture: np.ndarray, grids: list[Grid], board: chess.BaseBoard | None, given: Grid | None
 ) -> tuple[Grid, Evidence]:
     """The placement that the pieces bear out best, with White's side first, and what it shows."""
     options = []
     for rank, grid in enumerate(grids):
         seen = _look(picture, grid)
-        quarters = 0 if is_turned else _whites_side(picture, grid, seen, board)
+        quarters = 0 if given else _whites_side(picture, grid, seen, board)
         seen = seen.reordered(TURNS[quarters])
-        fit = _fit(seen, board) - (_RANK_COST if board or is_turned else _BLIND_RANK_COST) * rank
+        fit = _fit(seen, board) - (_RANK_COST if board or given else _BLIND_RANK_COST) * rank
+        fit -= _NO_LINES_COST * (grid is given)
         if board is None:
             # A placement that is a rank out loses that rank's pieces, and takes in the frame.
             fit += (seen.content[:, EMPTY] < 0.2).sum() - 2 * seen.hidden.sum()
@@ -118,7 +121,11 @@ def _meant(picture: np.ndarray, given: Grid) -> list[Grid]:
 
 
 def _is_mirror_image(seen: Evidence, expected: Expected) -> bool:
-    return any(expected.judge(seen.reordered(order[MIRROR]), 0) == Verdict() for order in TURNS)
+    plain, mirrored = (
+        any(expected.judge(seen.reordered(turn[order]), 0) == Verdict() for turn in TURNS)
+        for order in (_SQUARES, MIRROR)
+    )
+    return mirrored and not plain
 
 
 def _has_dark_a1(picture: np.ndarray, sampler: Sampler) -> bool:

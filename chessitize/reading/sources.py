@@ -75,7 +75,8 @@ def parse_start(fen: str | None, *, chess960: bool = False) -> Start:
     if fen.strip().lower() == Unstated.ANY.value:
         return Unstated.ANY
     board = parse_fen(fen)
-    return chess.Board(fen.strip(), chess960=True) if chess960 else board
+    board.chess960 |= chess960
+    return board
 
 
 def find_sources(paths: Iterable[str | Path]) -> list[Source]:

@@ -27,6 +27,7 @@ OTHER_NODES = 12  # of a lattice that is a sign of another board
 MIN_SIGHTINGS = 30
 MIN_SQUARE = 5  # pixels of the view, across a middle square's narrower way
 MIN_CRISPNESS = 33.0
+SAME_LINE = 0.3  # squares
 MAX_MOVE = 0.65  # squares, of a corner that is being refined
 
 
@@ -82,19 +83,17 @@ def _meant(view: View, grid: Grid) -> list[Grid]:
     given = view.grid_in_view(grid)
     snapped = _judged(view, _snap(view, given, (0.35, 0.3, 0.2, 0.15)))
     options = [snapped]
-    if _distance(given, snapped.grid) > 0.2 or snapped.support < SURE_SUPPORT:
-        # From so far off, some lines may have snapped to pieces.
-        beneath = (_lattices_on(given, lattices) for lattices in attempts(view))
-        for found in _candidates(view, beneath):
-            turns = (found.grid.turned(quarters) for quarters in range(4))
-            options.append(found._replace(grid=min(turns, key=partial(_spread, given))))
-    else:
-        # A grid that is a whole rank out lies on the lines too.
-        options += [each for each in _shifts(view, snapped.grid) if each.merit > snapped.merit]
-    near = _best([each for each in options if is_near(each.grid, given)])[:1]
-    far = [each for each in _best(options) if not is_near(each.grid, given)]
-    is_close = near and any(is_near(each.grid, given) for each in _best(options))
-    return [view.grid_in_picture(each.grid) for each in (near + far if is_close else far + near)]
+    # Half of a grid with one corner astray still snaps to the lines, so the board is sought too.
+    for found in _candidates(view, (_lattices_on(given, each) for each in attempts(view))):
+        turns = (found.grid.turned(quarters) for quarters in range(4))
+        options.append(found._replace(grid=min(turns, key=partial(_spread, given))))
+    best = [each.grid for each in _best(options)]
+    # Which ranks of the lattice are the board's, the user may know better. Not where its lines are.
+    near = [each.grid for each in _best([c for c in options if is_near(c.grid, given)])]
+    near = [each for each in near if not best or _shares_lines(each, best[0])][:1]
+    others = [each for each in best if not (near and is_near(each, given))]
+    grids = near + others if len(others) < len(best) else others + near
+    return [view.grid_in_picture(each) for each in grids]
 
 
 def _another(
@@ -165,11 +164,6 @@ def _placements(view: View, lattice: Lattice) -> list[Candidate]:
     corners = Sightings.of_corners(lattice.nodes - origin, lattice.points)
     grid = fit_grid(shifted(Grid(lattice.matrix), origin), corners, view.size, 0.3)
     grid = _snap(view, grid, (0.25,) if len(lattice.nodes) > 20 else (0.3, 0.25, 0.25))
-    return _shifts(view, grid)
-
-
-def _shifts(view: View, grid: Grid) -> list[Candidate]:
-    """The best placements on this grid's lines."""
     edges = Edges(view, grid, MAX_SHIFT + 1)
     if edges.is_striped():
         return []
@@ -220,6 +214,11 @@ def _distance(grid: Grid, other: Grid, turn: int = 0) -> float:
 def _spread(grid: Grid, other: Grid) -> float:
     """How far apart two grids' corners lie in all, in pixels."""
     return float(np.linalg.norm(grid.corners - other.corners, axis=1).sum())
+
+
+def _shares_lines(grid: Grid, other: Grid) -> bool:
+    shifts = transform(np.linalg.pinv(grid.matrix), other.corners) - grid.bent(OUTLINE)
+    return bool(np.abs(shifts - shifts.mean(0).round()).max() < SAME_LINE)
 
 
 def _is_same(grid: Grid, other: Grid) -> bool:

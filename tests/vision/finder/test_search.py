@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.find_boards import corner_error, dimmed, real_boards, real_games
 from chessitize.mock.simulator.scene import Scene
-from vision.finder import find_grids, refine
+from vision.finder import find_grids, mend, refine
 from vision.grid import OUTLINE, Grid, transform
 
 SIZE = (800, 600)
@@ -154,3 +154,10 @@ def test_given_corners_are_borne_out_by_squares_that_differ_only_in_hue():
     assert find_grids(picture) == []
     grid = Grid.from_corners(CORNERS + 8)
     assert corner_error(refine(picture, grid), CORNERS) < 0.05
+
+
+@pytest.mark.parametrize("drag", [(1.0, 0), (0, -1.5), (2.0, 0)])
+def test_a_grid_that_half_fits_is_mended_and_not_offered(drag):
+    dragged = Grid.from_corners(CORNERS).project(OUTLINE + np.outer([0, 0, 1, 0], drag))
+    (grid,) = mend(painted(), Grid.from_corners(dragged))
+    assert grid.corners == pytest.approx(CORNERS, abs=2)
