@@ -9,15 +9,17 @@ from vision.view import HEIGHTS
 INPUTS = 2 * 3 * len(HEIGHTS)
 
 
-def _layer(inputs: int, outputs: int, size: int, stride: int = 1, padding: int = 1) -> nn.Module:
+def layer(
+    inputs: int, outputs: int, size: int | tuple[int, int], stride: int = 1, padding: int = 1
+) -> nn.Module:
     convolution = nn.Conv2d(inputs, outputs, size, stride, padding, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
-class _Residual(nn.Module):
+class Residual(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.layer = _layer(width, width, 3)
+        self.layer = layer(width, width, 3)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         return x + self.layer(x)
@@ -42,15 +44,15 @@ def build() -> nn.Module:
     Every width is a multiple of 16: OpenCV 5 runs other widths at half the speed.
     """
     return nn.Sequential(
-        _layer(INPUTS, 16, 2, 2, 0),
-        _layer(16, 32, 3, 2),
-        _Residual(32),
-        _layer(32, 64, 3, 2),
-        _Residual(64),
-        _layer(64, 96, 4, 2, 0),
-        _Residual(96),
+        layer(INPUTS, 16, 2, 2, 0),
+        layer(16, 32, 3, 2),
+        Residual(32),
+        layer(32, 64, 3, 2),
+        Residual(64),
+        layer(64, 96, 4, 2, 0),
+        Residual(96),
         _BoardWide(96),
-        _Residual(96),
-        _Residual(96),
+        Residual(96),
+        Residual(96),
         nn.Conv2d(96, OUTPUTS, 1),
     )

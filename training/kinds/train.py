@@ -1,0 +1,123 @@
+"""Train the network that reads portraits, and export it as ONNX."""
+
+import argparse
+import copy
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch.nn import functional
+from tqdm import trange
+
+from training.kinds import network
+from vision.portraits import HEIGHT, KINDS, PLANES, WEIGHTS, WIDTH, inputs
+
+_SETS, _EACH = 6, 16
+"""A batch has so many portraits of each of so many sets."""
+_SHARPNESS = 8.0
+_REPORT_EVERY = 1000
+
+
+class Batches:
+    def __init__(self, folder: Path, seed: int) -> None:
+        self.rng = np.random.default_rng(seed)
+        files = [dict(np.load(path)) for path in sorted(folder.glob("*.npz"))]
+        self.columns = {name: np.concatenate([file[name] for file in files]) for name in files[0]}
+        sets = self.columns["set"]
+        groups = np.split(np.arange(len(sets)), np.flatnonzero(np.diff(sets)) + 1)
+        self.groups = [group for group in groups if len(group) >= _EACH]
+        self.noise = self.rng.standard_normal((512, HEIGHT, WIDTH, 3), np.float32)
+
+    def batch(self) -> tuple[torch.Tensor, torch.Tensor]:
+        groups = self.rng.choice(len(self.groups), _SETS, replace=False)
+        rows = np.array([self.rng.choice(self.groups[i], _EACH, replace=False) for i in groups])
+        pixels = np.concatenate([self._filmed(self.columns["pixels"][each]) for each in rows])
+        steepness, is_white, kinds = (
+            self.columns[name][rows.ravel()] for name in ("steepness", "is_white", "kind")
+        )
+        steepness = steepness + self.rng.normal(0, 0.02, len(steepness))
+        planes = inputs(pixels, steepness, is_white ^ (self.rng.random(len(kinds)) < 0.02))
+        return torch.from_numpy(planes), torch.from_numpy(kinds)
+
+    def _filmed(self, portraits: np.ndarray) -> np.ndarray:
+        """As one camera might give them: soft, tinted, noisy, and not quite where it was aimed."""
+        rng, count = self.rng, len(portraits)
+        shades = np.linspace(0, 1, 256)[:, None] ** np.exp(rng.normal(0, 0.2))
+        shades = (shades * rng.uniform(150, 290) * rng.normal(1, 0.07, 3)).clip(0, 255)
+        curve = shades.astype(np.uint8)[:, None]
+        stretch = np.diag(np.exp(rng.normal(0, 0.04, 2)))
+        softness, pictures = rng.uniform(0.3, 1.0), []
+        foot = np.array([WIDTH / 2 - 0.5, HEIGHT * 0.85])
+        for portrait in portraits:
+            matrix = stretch + rng.normal(0, [[0.02, 0.025], [0.03, 0.015]])
+            matrix[0] *= rng.choice([-1, 1])
+            warp = np.column_stack([matrix, foot - matrix @ foot + rng.normal(0, 0.5, 2)])
+            picture = cv2.warpAffine(portrait, warp, None, borderMode=cv2.BORDER_REPLICATE)
+            picture = cv2.GaussianBlur(picture, (5, 5), softness * rng.uniform(0.7, 1.3))
+            pictures.append(cv2.LUT(picture, curve))
+        noise = self.noise[rng.integers(len(self.noise), size=count)] * rng.uniform(0.5, 5)
+        filmed = (np.array(pictures) + noise).clip(0, 255)
+        return filmed[..., rng.permutation(3)] if rng.random() < 0.25 else filmed
+
+
+def losses(outputs: torch.Tensor, kinds: torch.Tensor) -> torch.Tensor:
+    """Of naming a kind at first sight, and of naming it by the other portraits of its set."""
+    outputs = outputs.flatten(1)
+    features = functional.normalize(outputs[:, KINDS:]).view(_SETS, _EACH, -1)
+    others = ~torch.eye(_EACH, dtype=torch.bool, device=outputs.device)
+    closeness = (_SHARPNESS * features @ features.transpose(1, 2)).masked_fill(~others, -1e4)
+    same = (kinds.view(_SETS, _EACH, 1) == kinds.view(_SETS, 1, _EACH)) & others
+    matched = closeness.logsumexp(2) - closeness.masked_fill(~same, -1e4).logsumexp(2)
+    named = functional.cross_entropy(outputs[:, :KINDS], kinds)
+    return torch.stack([named, matched[same.any(2)].mean()])
+
+
+def export(model: torch.nn.Module, path: Path) -> None:
+    plain = copy.deepcopy(model).to(memory_format=torch.contiguous_format).cpu().eval()
+    example = torch.zeros(2, PLANES, HEIGHT, WIDTH)
+    torch.onnx.export(plain, (example,), path, opset_version=11, dynamo=False)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="where training.kinds.draw put the portraits")
+    parser.add_argument("--steps", type=int, default=24_000)
+    parser.add_argument("--rate", type=float, default=4e-3)
+    parser.add_argument("--start", type=Path, help="a checkpoint to go on from")
+    parser.add_argument("--checkpoint", type=Path, help="where to save one")
+    parser.add_argument("--out", type=Path, default=WEIGHTS)
+    args = parser.parse_args()
+    cv2.setNumThreads(1)
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    batches = Batches(args.folder, args.steps)
+    model = network.build().to(device, memory_format=torch.channels_last)
+    if args.start:
+        model.load_state_dict(torch.load(args.start))
+    optimiser = torch.optim.AdamW(model.parameters(), args.rate, weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / 150, 1, 1.6 * (1 - step / args.steps))
+    )
+    totals = torch.zeros(2, device=device)
+    for step in (progress := trange(1, args.steps + 1, mininterval=60)):
+        planes, kinds = batches.batch()
+        parts = losses(
+            model(planes.to(device, memory_format=torch.channels_last)), kinds.to(device)
+        )
+        optimiser.zero_grad()
+        parts.sum().backward()
+        optimiser.step()
+        schedule.step()
+        totals += parts.detach()
+        if step % _REPORT_EVERY == 0 or step == args.steps:
+            progress.write(f"{step}: losses {(totals / _REPORT_EVERY).cpu().numpy().round(4)}")
+            totals.zero_()
+            export(model, args.out)
+            if args.checkpoint:
+                torch.save(model.state_dict(), args.checkpoint)
+
+
+if __name__ == "__main__":
+    main()
