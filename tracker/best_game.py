@@ -48,7 +48,9 @@ class BestGame:
         total = sum(weights.values())
         self._ends = {node: weight / total for node, weight in weights.items()}
         self._observations = observations
-        self._promotion = promotions.in_doubt(self.best.line) if result in (None, "*") else None
+        self._promotion = (
+            promotions.in_doubt(self.best.line, observations) if result in (None, "*") else None
+        )
         self._longer = sum(
             p for n, p in self._ends.items() if n.line.length > self.best.line.length
         )

@@ -48,11 +48,13 @@ class Evidence:
     hidden: np.ndarray
     """The probability that an arm covers the square."""
     kind: np.ndarray
-    """The probabilities of pawn to king, given a piece."""
+    """The probabilities of pawn to king, given a piece. They lean on where it stands."""
     since: int = 1
     """How many pictures back `change` looks; 0 if there was nothing to compare with."""
     portraits: Mapping[chess.Square, Portrait] = field(default_factory=dict)
     """Of some of the pieces."""
+    promoted: Mapping[chess.Square, np.ndarray] = field(default_factory=dict)
+    """For a piece that was a pawn, the log likelihoods of knight to queen. The tracker adds it."""
 
     def reordered(self, squares: np.ndarray) -> "Evidence":
         """With row `squares[n]` as square n's: for a board that stands another way round."""

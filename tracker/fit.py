@@ -8,12 +8,13 @@ from tracker.evidence import Evidence
 from tracker.line import CODES, CONTENT_OF_CODE
 
 SQUARES = np.arange(64)
+_PROMOTED = np.array([range(2, 6), range(8, 12)])
+"""The codes of knight to queen, for each side."""
 
 # The network has only seen drawings, so no square is trusted beyond these.
 CONTENT_FLOOR = 0.01
 CHANGE_LIMITS = (-5.0, 5.0)
-KIND_FLOOR = 0.1
-KIND_WEIGHT = 0.5
+KIND_LIMIT = -12.0
 # What the network says of a square it cannot see.
 CONTENT_PRIOR = np.array([0.6, 0.2, 0.2])
 SURE = 0.95
@@ -63,13 +64,12 @@ class Fit:
         weight = np.where(trusted, 1, np.maximum(1 / (1 + sight.age), STALEST_WEIGHT))
         content = (content - content.max(axis=1, keepdims=True)) * (weight * visible)[:, None]
         self._content = content[:, CONTENT_OF_CODE]
+        for square, kinds in evidence.promoted.items():
+            self._content[square, _PROMOTED] += np.maximum(kinds - kinds.max(), KIND_LIMIT)
 
-        kind = np.log(evidence.kind / evidence.kind.max(axis=1, keepdims=True) + KIND_FLOOR)
-        kind *= (KIND_WEIGHT * visible * (1 - evidence.content[:, 0]))[:, None]
         change = np.clip(evidence.change, *CHANGE_LIMITS) * visible
         self._unchanged = -np.maximum(change, 0)
         self._changed = np.repeat(np.minimum(change, 0)[:, None], CODES, axis=1)
-        self._changed[:, 1:] += np.tile(kind, 2)
 
     def table(self, before: np.ndarray | None) -> np.ndarray:
         """The score of each code on each square, given the position that change looks back to."""

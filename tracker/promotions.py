@@ -1,14 +1,19 @@
-"""Promotions on which the end of the game hangs. The pictures do not show the kind of piece."""
+"""Promotions on which the end of the game hangs."""
 
 import dataclasses
+from collections.abc import Sequence
 
 import chess
+import numpy as np
 
 from tracker.line import Line
+from tracker.observation import Observation
 from tracker.reading import Ending, Ply
 
 _PIECES = (chess.QUEEN, chess.ROOK, chess.KNIGHT, chess.BISHOP)
 _DRAW = "1/2-1/2"
+_PLAIN_LOOK = 5.0
+"""The log likelihood ratio by which a look settles which piece it is."""
 
 
 def rivals(line: Line) -> list[chess.Move]:
@@ -29,8 +34,23 @@ def rivals(line: Line) -> list[chess.Move]:
     return [each.move for each in ranked if each.move != move]
 
 
-def in_doubt(line: Line) -> tuple[int, list[chess.Move]] | None:
-    """The ply, from 0, on whose piece the game's end hangs, and what else it may have been."""
+def in_doubt(
+    line: Line, observations: Sequence[Observation]
+) -> tuple[int, list[chess.Move]] | None:
+    """The ply, from 0, on whose piece the game's end hangs, and what else it may have been.
+
+    None if the piece's look tells.
+    """
+    if not (found := _deciding(line)):
+        return None
+    move = line.back(line.length - found[0] - 1).move
+    told = (each.sight.evidence.promoted for each in observations if each.sight)
+    looks = sum((each[move.to_square] for each in told if move.to_square in each), np.zeros(4))
+    own, *others = (looks[(each.promotion or 0) - chess.KNIGHT] for each in (move, *found[1]))
+    return None if own > max(others) + _PLAIN_LOOK else found
+
+
+def _deciding(line: Line) -> tuple[int, list[chess.Move]] | None:
     if moves := rivals(line):
         return line.length - 1, moves
     if line.ending is not Ending.STALEMATE:

@@ -16,7 +16,8 @@ from vision.portraits import HEIGHT, KINDS, PLANES, WEIGHTS, WIDTH, inputs
 _SETS, _EACH = 6, 16
 """A batch has so many portraits of each of so many sets."""
 _SHARPNESS = 8.0
-_REPORT_EVERY = 1000
+_DECAY = 0.04
+_REPORT_EVERY = 500
 
 
 class Batches:
@@ -61,6 +62,25 @@ class Batches:
         return filmed[..., rng.permutation(3)] if rng.random() < 0.25 else filmed
 
 
+class Muon(torch.optim.Optimizer):
+    """Steps along orthogonalised momentum. Torch's own takes no filters, and is slow on a CPU."""
+
+    def __init__(self, filters: list[torch.Tensor], rate: float) -> None:
+        super().__init__(filters, {"lr": rate})
+
+    @torch.no_grad()
+    def step(self, closure: None = None) -> None:
+        (group,) = self.param_groups
+        for weights in group["params"]:
+            momentum = self.state[weights].setdefault("momentum", torch.zeros_like(weights))
+            step = weights.grad.lerp(momentum.lerp_(weights.grad, 0.1), 0.9).flatten(1)
+            step /= step.norm() + 1e-9
+            for _ in range(4):
+                square = step @ step.T
+                step = 3.4445 * step + (2.0315 * square @ square - 4.775 * square) @ step
+            weights.lerp_(-step.view(weights.shape) / _DECAY, group["lr"] * _DECAY)
+
+
 def losses(outputs: torch.Tensor, kinds: torch.Tensor) -> torch.Tensor:
     """Of naming a kind at first sight, and of naming it by the other portraits of its set."""
     outputs = outputs.flatten(1)
@@ -83,7 +103,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where training.kinds.draw put the portraits")
     parser.add_argument("--steps", type=int, default=24_000)
-    parser.add_argument("--rate", type=float, default=4e-3)
+    parser.add_argument("--rate", type=float, default=0.01)
     parser.add_argument("--start", type=Path, help="a checkpoint to go on from")
     parser.add_argument("--checkpoint", type=Path, help="where to save one")
     parser.add_argument("--out", type=Path, default=WEIGHTS)
@@ -96,20 +116,23 @@ def main() -> None:
     model = network.build().to(device, memory_format=torch.channels_last)
     if args.start:
         model.load_state_dict(torch.load(args.start))
-    optimiser = torch.optim.AdamW(model.parameters(), args.rate, weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 150, 1, 1.6 * (1 - step / args.steps))
-    )
+    *filters, last = (each for each in model.parameters() if each.ndim == 4)
+    rest = [last, *(each for each in model.parameters() if each.ndim < 4)]
+    optimisers = Muon(filters, args.rate), torch.optim.AdamW(rest, args.rate / 4, fused=True)
+    schedules = [
+        torch.optim.lr_scheduler.LambdaLR(each, lambda step: 1 - step / args.steps)
+        for each in optimisers
+    ]
     totals = torch.zeros(2, device=device)
     for step in (progress := trange(1, args.steps + 1, mininterval=60)):
         planes, kinds = batches.batch()
         parts = losses(
             model(planes.to(device, memory_format=torch.channels_last)), kinds.to(device)
         )
-        optimiser.zero_grad()
+        model.zero_grad()
         parts.sum().backward()
-        optimiser.step()
-        schedule.step()
+        for each in (*optimisers, *schedules):
+            each.step()
         totals += parts.detach()
         if step % _REPORT_EVERY == 0 or step == args.steps:
             progress.write(f"{step}: losses {(totals / _REPORT_EVERY).cpu().numpy().round(4)}")
