@@ -37,6 +37,12 @@ class _Carver:
         self.ring = self.some(0.009, 0.022)
         self.steps = self.rng.uniform([0.9, 0.9, 0.72, 0.72, 0.55], [1, 1.03, 0.98, 0.92, 0.8])
         self.head = self.some(0.85, 1.15)
+        self.slimness = 1.0
+        if seed % 2:  # Small heads on heavy feet.
+            self.slimness, self.foot = self.some(0.7, 1), self.some(0.08, 0.24)
+            self.head, self.collar = self.some(0.68, 1), self.some(0.42, 0.65)
+            self.radius, self.stem = self.some(0.18, 0.25), min(self.stem, self.some(0.22, 0.42))
+            self.steps[-1] *= self.some(0.75, 1)
 
     def base(self, radius: float) -> list[tuple[float, float]]:
         foot = self.foot * radius / self.radius
@@ -58,13 +64,14 @@ class _Carver:
         return joined(turned([*outline, (0, neck + 0.01)]), *collars)
 
     def pawn(self, height: float, radius: float) -> Mesh:
-        across = min(radius * self.some(0.42, 0.68) * self.head, height * 0.24)
+        across = min(radius * self.some(0.42, 0.68) * max(self.head, 0.95), height * 0.24)
         up = across * self.some(0.88, 1.15)
         body = self.body(radius, height - 1.85 * up, min(self.rings, 1), self.stem * 1.05)
         return joined(body, turned(arc(height - up, across, up, 9)))
 
     def rook(self, height: float, radius: float) -> Mesh:
-        stem, top = self.some(0.42, 0.7), radius * self.some(0.66, 0.95)
+        stem = self.some(0.42, 0.7) * self.slimness
+        top = radius * self.some(0.66, 0.95) * self.slimness
         neck, notch = height * self.some(0.62, 0.8), height * self.some(0.05, 0.14)
         under, inner = top * self.some(0.82, 1.03), top * self.some(0.55, 0.8)
         floor = height - notch - self.some(0, 0.03)
@@ -86,7 +93,8 @@ class _Carver:
         horse = np.tensordot(self.rng.dirichlet([0.3] * len(horses)), horses, 1)
         horse += self.rng.normal(0, [0.05, 0.016], horse.shape)
         horse[:, 0] += horse[:, 1] * self.some(-0.15, 0.2)
-        horse = horse * [radius * self.some(0.8, 1.25), height - seat] + [0, seat - 0.01]
+        horse *= [radius * self.some(0.8, 1.25) * self.slimness, height - seat]
+        horse[:, 1] += seat - 0.01
         points, faces = slab(horse, radius * self.some(0.3, 0.6), self.some(0.02, 0.1), 0.022)
         nose = np.clip(points[:, 0] / radius, 0, 1) * (points[:, 2] > 0.55 * height)
         points[:, 1] *= (1 - self.some(0, 0.4) * nose) * (1.15 - self.some(0, 0.6) * points[:, 2])
