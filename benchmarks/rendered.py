@@ -14,7 +14,6 @@ from chessitize.mock.simulator.scene import Scene
 from chessitize.reading.reader import GameReader
 from tracker.evidence import Evidence
 from tracker.reading import Reading
-from tracker.tree import Tracker
 from vision.locating import NotFound, locate
 from vision.watcher import Watcher
 
@@ -78,7 +77,7 @@ def play(seed: int, angle: float, moves: list[chess.Move], cache: Path | None) -
         evidence = watch(staging)
         if file:
             file.write_bytes(pickle.dumps((chess.STARTING_FEN, moves, evidence, staging.events)))
-    tracker: Tracker = GameReader().tracker
+    tracker = GameReader().tracker
     for item in evidence:
         tracker.add(item)
     return Outcome(seed, angle, moves, tracker.finish())

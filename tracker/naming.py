@@ -1,7 +1,7 @@
 """Names pieces by their look: at first sight, and by their likeness to the rest of the set.
 
 How far a look deserves belief varies with the set and the camera's angle. So each naming is tried
-at several degrees of trust, and those under which the game's other pieces come out right count most.
+at several degrees of trust, and those that get the game's other pieces right count most.
 """
 
 from collections import defaultdict
@@ -95,7 +95,7 @@ def _pooled(trail: Trail) -> tuple[np.ndarray, np.ndarray, float]:
     most = min(len(portraits), _MOST_OF_A_PAWN if is_pawn else _MOST_PORTRAITS)
     by_square: dict[int, list[Portrait]] = defaultdict(list)
     # The first on each square comes before any second one.
-    firsts = {square: portrait for square, portrait in reversed(portraits)}
+    firsts = dict(reversed(portraits))
     for square, portrait in sorted(portraits, key=lambda each: firsts[each[0]] is not each[1])[
         :most
     ]:

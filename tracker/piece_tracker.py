@@ -16,7 +16,6 @@ from tracker.starts.contest import Contest, Outcome, Proposer
 from tracker.starts.unstated import Start, Unstated
 from tracker.trails import odd_nodes
 
-_SETTLED = 0.995
 _MANY_PORTRAITS = 5
 _SURPRISES = 3
 """So many pictures in a row may each bring a contest. After that the fault lies elsewhere."""
@@ -78,7 +77,7 @@ class PieceTracker:
         self._run.add(self._pictures[-1])
         if evidence and self._propose:
             is_new = len(evidence.portraits) >= _MANY_PORTRAITS
-            is_open = self._outcome.confidence < _SETTLED
+            is_open = not self._outcome.is_settled
             if not self._is_seen or (is_new and is_open) or self._is_surprised():
                 self._weigh_starts()
             self._is_seen = True
@@ -94,8 +93,7 @@ class PieceTracker:
 
     def finish(self, result: str | None = None) -> Reading:
         """Only now does a doubt about the start become one about the first ply."""
-        is_plain = self._outcome.confidence == 1 and self.start == chess.Board()
-        if self._is_seen and not is_plain and self._weighed_at < len(self._pictures):
+        if not self._outcome.is_settled and self._weighed_at < len(self._pictures):
             self._weigh_starts()
         reading = self._with_start(self._run.tracker.finish(result))
         if not reading.plies or reading.start_confidence >= reading.plies[0].confidence:

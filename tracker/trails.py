@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 import chess
 
@@ -49,12 +50,9 @@ class Trails:
 
     def standing(self, line: Line) -> dict[chess.Square, Trail]:
         """The piece on each square after this line."""
-        new = []
-        while line not in self._standing:
-            new.append(line)
-            line = line.back(1)
-        for line in reversed(new):  # noqa: B020
-            self._standing[line] = self._after(line)
+        new = list(takewhile(lambda ply: ply not in self._standing, line.last(line.length)))
+        for ply in reversed(new):
+            self._standing[ply] = self._after(ply)
         return self._standing[line]
 
     def _after(self, line: Line) -> dict[chess.Square, Trail]:

@@ -101,7 +101,7 @@ class GameReader:
         """Why the latest picture showed no board."""
         self.seen: Evidence | None = None
         """From the latest picture, with the squares as they were first located."""
-        self.tracker = PieceTracker(self.start, build_prior())
+        self.tracker = PieceTracker(self.start, build_prior(), oriented=corners is not None)
         self._given = None if corners is None else Grid.from_corners(corners)
         self._second_looks = _SECOND_LOOKS
         self._watcher: Watcher | None = None

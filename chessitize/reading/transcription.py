@@ -18,7 +18,6 @@ from chessitize.reading.sources import Known, Onlooker, Progress, Source, find_s
 from chessitize.reading.takes import SourceReader, Take
 from tracker.reading import Reading
 from tracker.starts.unstated import Start
-from tracker.tree import Tracker
 from vision.locating import describe_misplaced
 from vision.pictures import PictureError, load_picture, reduction_for
 from vision.pyramid import Pyramid
@@ -129,7 +128,7 @@ def _with_last_unseen(reading: Reading, before: Reading, last: int) -> Reading:
 
 def _rematches(reader: GameReader) -> Iterator[tuple[int, Reading]]:
     """The games that were played after the reader's, each with its first picture's number."""
-    tracker: Tracker = reader.tracker
+    tracker = reader.tracker
     first = 0
     while rematch := tracker.rematch():
         first, tracker = first + rematch[0], rematch[1]

@@ -14,6 +14,7 @@ from tracker.piece_tracker import PieceTracker
 from tracker.starts.unstated import Unstated
 
 SWAPPED = "rnbkqbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQ - 0 1"
+LIKE_BISHOPS = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKNBR w KQkq - 0 1"
 ARRAY = "qnrbbkrn/pppppppp/8/8/8/8/PPPPPPPP/QNRBBKRN w KQkq - 0 1"
 ENDING = "8/2k2N2/6p1/3p4/3P1P1p/4K2P/p5P1/1R6 b - - 0 1"
 PROMOTING = "r3k3/1P4pp/2nb1q2/8/8/2NB1Q2/6PP/4K2R w - - 0 1"
@@ -118,7 +119,7 @@ def test_a_first_picture_taken_late_is_no_odds_game():
     assert table.play("c4 e6").finish().fen == chess.STARTING_FEN
 
 
-@pytest.mark.parametrize("fen", [SWAPPED, ARRAY])
+@pytest.mark.parametrize("fen", [SWAPPED, LIKE_BISHOPS, ARRAY])
 def test_other_arrays_are_seen_before_the_game(fen):
     reading = Table(fen).pieces.reading()
     assert reading.fen == fen

@@ -23,6 +23,8 @@ _BY_RANK = np.array(
 )
 """Roughly where each kind stands, from its own side."""
 _SHARES = np.array([0.5, 0.08, 0.09, 0.15, 0.06, 0.12])
+_CROWDING = 0.6
+"""How full such a board is, against those that the network learnt from."""
 _USUAL_MOST = np.array([64, *[8, 2, 2, 2, 1, 1] * 2])
 _TOO_MANY = np.array([0, *[-99, -4, -4, -4, -3, -99] * 2])
 _LIKE_BISHOPS = -4.0
@@ -35,7 +37,7 @@ _KINGS = [6, 12]
 
 @functools.cache
 def _priors() -> np.ndarray:
-    white = np.log(8 * _BY_RANK.T * _SHARES + 1e-40)
+    white = np.log(_CROWDING * 8 * _BY_RANK.T * _SHARES + 1e-40)
     return np.repeat(np.column_stack([np.zeros(8), white, white[::-1]]), 8, axis=0)
 
 
@@ -54,7 +56,7 @@ def candidates(clues: Clues, *, oriented: bool) -> Iterator[Candidate]:
 
 
 def _placements(table: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
-    """The best ways to fill the squares with one king each, and few more of a kind than a set has."""
+    """The best ways to fill the squares, with one king a side and seldom more than a set has."""
     codes, counts = np.zeros((1, 64), np.uint8), np.zeros((1, CODES), int)
     totals = np.zeros(1)
     regrets = table.max(axis=1, keepdims=True) - table

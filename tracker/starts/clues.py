@@ -84,7 +84,7 @@ class Clues:
                 rules[origin] += _CANNOT * (np.arange(KINDS) != trail.piece.piece_type - 1)
         for trail, source, targets in self._hints:
             origin, colour = squares[trail.origin or 0], trail.piece.color
-            can = sum(gait(squares[source], squares[target], colour) for target in targets) > 0
+            can = np.sum([gait(squares[source], squares[t], colour) for t in targets], axis=0) > 0
             home = squares[source] // 8 == (0 if colour else 7)
             can[-1] |= home and any(
                 squares[t] - squares[source] // 8 * 8 in (2, 6) for t in targets

@@ -1,7 +1,7 @@
 """Weighs start positions against the one that the game is being read from.
 
-Most are judged by the clues alone, and by playing the moves that were read on them. The game is read
-afresh only from one that promises better, and only such a reading can take over.
+Most are judged by the clues alone, and by playing the moves that were read on them. The game is
+read afresh only from one that promises better, and only such a reading can take over.
 """
 
 import heapq
@@ -30,14 +30,16 @@ _HOPELESS = 25.0
 _REFUTED = -12.0
 _PROMISE = 2.0
 """The weight of a hint's fitting a start better: a hint is a picture that may now be explained."""
-_WORTH_A_TRIAL = 8.0
+_WORTH_A_TRIAL = 6.0
 _TRIALS = 10
 _CAUSE = 2.0
 """The usual order is doubted only for a start that the evidence favours by this much."""
+_SETTLED = 13.0
 _UNSURE_SQUARE = 0.02
 _CROWDED = 0.1
 """Under this confidence there are more rivals than the shortlist holds."""
-_HARMLESS = chess.Status.IMPOSSIBLE_CHECK
+_HARMLESS = chess.Status.IMPOSSIBLE_CHECK | chess.Status.TOO_MUCH_MATERIAL
+"""Two bishops on one colour count as too much."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Outcome:
     run: Run
     confidence: float = 1.0
     unsure_squares: tuple[chess.Square, ...] = ()
+    is_settled: bool = True
+    """No rival is left that more portraits could well bring ahead."""
     refuted: frozenset[Opening] = frozenset()
     work: int = 0
     """How many pictures have been read again."""
@@ -94,7 +98,8 @@ class Contest:
 
     def _entries(self) -> dict[Opening, _Entry]:
         clues = self._clues = Clues(self._run)
-        run, entries = self._run, {}
+        run = self._run
+        entries: dict[Opening, _Entry] = {}
         own_hints = clues.hinted(clues.trails.path[0].line.codes, run.quarters)
         proposed = list(self._propose(clues))
         best = heapq.nlargest(
@@ -149,11 +154,14 @@ class Contest:
             self._refuted.add(candidate.opening)
         return run if lead > -np.inf else None
 
-    def _doubt(self, entries: dict[Opening, _Entry]) -> tuple[float, tuple[chess.Square, ...]]:
+    def _doubt(
+        self, entries: dict[Opening, _Entry]
+    ) -> tuple[float, tuple[chess.Square, ...], bool]:
         own = entries.get(self._run.opening)
         if own is None:
-            return 0.0, tuple(chess.SquareSet(self._run.board.occupied))
+            return 0.0, tuple(chess.SquareSet(self._run.board.occupied)), False
         rivals = list(entries.values())
+        is_settled = all(each is own or each.total < own.total - _SETTLED for each in rivals)
         if is_in_usual_order(own.candidate.board):
             occupied = own.candidate.board.occupied
             rivals = [
@@ -176,7 +184,7 @@ class Contest:
         unsure = shares @ differs > _UNSURE_SQUARE
         if confidence < _CROWDED:
             unsure |= self._clues.unsure(own.candidate.codes) > _UNSURE_SQUARE
-        return confidence, tuple(np.flatnonzero(unsure).tolist())
+        return confidence, tuple(np.flatnonzero(unsure).tolist()), is_settled
 
 
 def _merit(run: Run) -> float:

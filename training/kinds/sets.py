@@ -174,7 +174,7 @@ def carve_set(seed: int) -> dict[str, np.ndarray]:
         carver.queen: (some(0.8, 0.94), some(0.9, 1.02)),
         carver.king: (1, 1),
     }
-    men = {}
+    men: dict[str, np.ndarray] = {}
     for carve, (height, width) in sizes.items():
         points, faces = carve(1 - (1 - height) * spread, width * carver.radius)
         men |= {carve.__name__: points, f"{carve.__name__}_faces": faces}
