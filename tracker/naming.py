@@ -13,24 +13,18 @@ from tracker.evidence import Portrait
 from tracker.trails import Trail
 
 KINDS = 6
-TRUSTS = np.array([0, 0.2, 0.45, 0.8, 1.2])
-TRUST_ODDS = np.log([0.2, 0.2, 0.2, 0.2, 0.2])
-FIRST_SIGHT = 0.7
-LIKENESS = 5.0
-UNMATCHED = 0.45
-"""The likeness that stands in where the set has no other piece of a kind."""
-MORE_SQUARES = 0.5
+_TRUSTS = np.array([0, 0.2, 0.45, 0.8, 1.2])
+_FIRST_SIGHT, _LIKENESS = 0.5, 11.0
+"""The weights of the network's own naming, and of likeness to the pieces of a kind."""
+_UNMATCHED, _UNMATCHED_WEIGHT = 0.55, 0.3
+"""What stands in where a kind has no other piece: so far from unlike pieces to the same."""
+_MORE_SQUARES = 0.4
 """Portraits on n squares count as n to this power: they err alike."""
-MISLED = 0.001
+_MISLED = 0.0004
+"""No look makes a kind less likely than this."""
 _MOST_PORTRAITS, _MOST_OF_A_PAWN = 7, 2
-_CONFUSIONS = (
-    ([0, 1, 2, 3, 4, 5], 0.0),
-    ([0, 1, 2, 3, 5, 4], -5.0),
-    ([0, 1, 4, 3, 2, 5], -7.0),
-    ([0, 2, 1, 3, 4, 5], -7.0),
-    ([0, 3, 2, 1, 4, 5], -7.0),
-)
-"""In some sets one kind has the look of another. The order of kinds then, and its log odds."""
+_GROUP_WEIGHT, _GROUP_SHARPNESS, _GROUP_MISLED = 0.7, 1.3, 0.03
+"""For all the pieces of a kind together: in some sets one kind has the look of another."""
 
 
 class Gallery:
@@ -42,12 +36,9 @@ class Gallery:
         self._sights = np.array([kinds for kinds, _, _ in pooled]).reshape(-1, KINDS)
         self._weights = np.array([weight for _, _, weight in pooled])[:, None]
         self._closeness = np.array([[a @ b for _, b, _ in pooled] for _, a, _ in pooled])
+        unlike = np.quantile(self._closeness, 0.25) if pooled else 0
+        self._unmatched = unlike + (1 - unlike) * _UNMATCHED
         self._others = ~np.eye(len(pooled), dtype=bool)
-
-    @property
-    def kinds(self) -> np.ndarray:
-        """As the trails have them."""
-        return np.array([trail.piece.piece_type - 1 for trail in self.trails], int)
 
     def at_first_sight(self, trust: float) -> np.ndarray:
         """For each piece and kind, a log likelihood ratio."""
@@ -55,37 +46,50 @@ class Gallery:
 
     def score(self, kinds: np.ndarray) -> float:
         """The log likelihood ratio of the pieces' being these. A kind of -1 is no piece."""
-        if not self.trails:
-            return 0.0
         rows = np.flatnonzero(kinds >= 0)
-        ratios = self._table(kinds)[:, :, rows, kinds[rows]].sum(axis=2)
-        return float(np.logaddexp.reduce(ratios + _ODDS, axis=None))
+        if not rows.size:
+            return 0.0
+        ratios = self._table(kinds)[:, rows, kinds[rows]].sum(axis=1)
+        # Likeness only sorts the pieces into groups. What each group is, first sight must say.
+        members, present = (
+            (kinds[:, None] == np.arange(KINDS)) * self._weights,
+            np.unique(kinds[rows]),
+        )
+        sights = (members.T @ self._sights)[present] / members.sum(axis=0)[present, None]
+        groups = _ratios(_GROUP_SHARPNESS * _TRUSTS[:, None, None] * sights, _GROUP_MISLED)
+        ratios += _GROUP_WEIGHT * groups[:, np.arange(len(present)), present].sum(axis=1)
+        return float(np.logaddexp.reduce(ratios) - np.log(len(_TRUSTS)))
+
+    def clarity(self) -> float:
+        """From 0, if the start's pieces other than pawns are named by chance, to 1 if for sure."""
+        kinds = self._known()
+        rows = np.flatnonzero(kinds > 0)
+        ratios = self._table(kinds)[:, rows, kinds[rows]].sum(axis=1)
+        return float(ratios.max() / np.log(KINDS) / max(len(rows), 1))
 
     def name(self, trail: Trail) -> np.ndarray:
-        """The log likelihood of each kind for one piece, if the start's pieces are as stated."""
-        row, kinds = self.trails.index(trail), self.kinds
-        kinds[[each.origin is None or each is trail for each in self.trails]] = -1
+        """The log likelihood of each kind for one piece, if the start's others are as stated."""
+        row, kinds = self.trails.index(trail), self._known()
+        kinds[row] = -1
         table, rows = self._table(kinds), np.flatnonzero(kinds >= 0)
-        odds = table[:, :, rows, kinds[rows]].sum(axis=2) + _ODDS
-        odds -= np.logaddexp.reduce(odds, axis=None)
-        return np.logaddexp.reduce((odds[..., None] + table[:, :, row]).reshape(-1, KINDS))
+        trusts = table[:, rows, kinds[rows]].sum(axis=1)
+        return np.logaddexp.reduce((trusts - np.logaddexp.reduce(trusts))[:, None] + table[:, row])
+
+    def _known(self) -> np.ndarray:
+        return np.array([-1 if t.origin is None else t.piece.piece_type - 1 for t in self.trails])
 
     def _table(self, kinds: np.ndarray) -> np.ndarray:
-        """Log likelihood ratios by confusion, trust, piece and kind."""
+        """Log likelihood ratios by trust, piece and kind, given the kinds of the other pieces."""
         members = (kinds[:, None] == np.arange(KINDS)) * self._weights
-        counts = self._others @ members
-        likeness = ((self._closeness * self._others) @ members + 0.3 * UNMATCHED) / (counts + 0.3)
-        sights = np.array([self._sights[:, order] for order, _ in _CONFUSIONS])
-        logits = self._weights * (FIRST_SIGHT * sights + LIKENESS * likeness)
-        return _ratios(TRUSTS[:, None, None] * logits[:, None])
+        likeness = (self._closeness * self._others) @ members + _UNMATCHED_WEIGHT * self._unmatched
+        likeness /= self._others @ members + _UNMATCHED_WEIGHT
+        logits = self._weights * (_FIRST_SIGHT * self._sights + _LIKENESS * likeness)
+        return _ratios(_TRUSTS[:, None, None] * logits)
 
 
-_ODDS = np.array([odds for _, odds in _CONFUSIONS])[:, None] + TRUST_ODDS
-
-
-def _ratios(logits: np.ndarray) -> np.ndarray:
+def _ratios(logits: np.ndarray, least: float = _MISLED) -> np.ndarray:
     odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return np.log(KINDS * odds / odds.sum(axis=-1, keepdims=True) + MISLED)
+    return np.log(KINDS * odds / odds.sum(axis=-1, keepdims=True) + least)
 
 
 def _pooled(trail: Trail) -> tuple[np.ndarray, np.ndarray, float]:
@@ -103,4 +107,4 @@ def _pooled(trail: Trail) -> tuple[np.ndarray, np.ndarray, float]:
     groups = [[portrait.likeness for portrait in group] for group in by_square.values()]
     kinds = np.mean([np.mean([each.kinds for each in group], axis=0) for group in groups], axis=0)
     features = sum(np.mean([each.features for each in group], axis=0) for group in groups)
-    return kinds, features / np.linalg.norm(features), len(groups) ** MORE_SQUARES
+    return kinds, features / np.linalg.norm(features), len(groups) ** _MORE_SQUARES

@@ -13,8 +13,9 @@ from tracker.prior.rescoring import Prior
 from tracker.trails import Trails
 from tracker.tree import Tracker
 
-_CAUSE, _NO_CAUSE = 1.0, 1.0
-"""A look that favours another piece by less than the first costs that piece up to the second."""
+_CLARITIES, _SUSPICIONS = (0.5, 0.85), (-1.3, 0.7)
+"""Where pieces are hard to tell, a queen is given the benefit of the doubt. Where they are easy,
+one that does not plainly look like a queen is doubted."""
 _LEFT_STANDING = np.log(0.1)
 """The pawn itself may stand in for a queen."""
 _MOST_PORTRAITS = 4
@@ -96,7 +97,8 @@ class Run:
                 trail.portraits.append(portrait)
             if len(trail.portraits) > _MOST_PORTRAITS:
                 continue
-            likelihoods = _as_promotion(Gallery(trails.pieces).name(trail))
+            gallery = Gallery(trails.pieces)
+            likelihoods = _as_promotion(gallery.name(trail), gallery.clarity())
             colour = trail.piece.color
             key = colour, [each for each in new if each.piece.color == colour].index(trail)
             told = self._told.get(key, 0) if len(trail.portraits) > 1 else 0
@@ -105,8 +107,8 @@ class Run:
         return news
 
 
-def _as_promotion(kinds: np.ndarray) -> np.ndarray:
+def _as_promotion(kinds: np.ndarray, clarity: float) -> np.ndarray:
     """From the log likelihoods of pawn to king, those of a promotion to knight to queen."""
     queen = np.logaddexp(kinds[chess.QUEEN - 1], kinds[chess.PAWN - 1] + _LEFT_STANDING)
     others = kinds[chess.KNIGHT - 1 : chess.QUEEN - 1] - queen
-    return np.append(others - np.clip(_CAUSE - others, 0, _NO_CAUSE), 0)
+    return np.append(others + np.interp(clarity, _CLARITIES, _SUSPICIONS), 0)

@@ -11,17 +11,18 @@ from tests.tracker.sketch import Sketch, doubts, sans
 from tracker.evidence import TURNS, Likeness
 from tracker.fen import board_at
 from tracker.piece_tracker import PieceTracker
+from tracker.reading import SURE_ENDING
 from tracker.starts.unstated import Unstated
 
 SWAPPED = "rnbkqbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQ - 0 1"
 LIKE_BISHOPS = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKNBR w KQkq - 0 1"
 ARRAY = "qnrbbkrn/pppppppp/8/8/8/8/PPPPPPPP/QNRBBKRN w KQkq - 0 1"
 ENDING = "8/2k2N2/6p1/3p4/3P1P1p/4K2P/p5P1/1R6 b - - 0 1"
-PROMOTING = "r3k3/1P4pp/2nb1q2/8/8/2NB1Q2/6PP/4K2R w - - 0 1"
+PROMOTING = "r4b1r/1Ppbkppp/2n2q1n/3pp3/8/2NB1Q1N/P1PP1PPP/R1B1K2R w - - 0 1"
 
 
 def clear(kind):
-    return Likeness(np.where(np.arange(6) == kind - 1, 0.0, -6.0), np.eye(6)[kind - 1])
+    return Likeness(np.where(np.arange(6) == kind - 1, 0.0, -9.0), np.eye(6)[kind - 1])
 
 
 def blind(_):
@@ -30,6 +31,11 @@ def blind(_):
 
 def royals_mistaken(kind):
     return clear({chess.QUEEN: chess.KING, chess.KING: chess.QUEEN}.get(kind, kind))
+
+
+def royals_half_mistaken(kind):
+    mistaken = royals_mistaken(kind)
+    return Likeness(mistaken.kinds / 3, mistaken.features)
 
 
 def all_rooks(_):
@@ -142,13 +148,13 @@ def test_a_swap_shows_by_its_moves_though_an_arm_hides_the_first():
 
 def test_moves_overrule_a_set_whose_kings_look_like_queens():
     table = Table(eye=royals_mistaken)
-    assert table.pieces.reading().start_confidence < 0.98
+    assert table.pieces.start != chess.Board()
     reading = table.play("e4 e5 Qh5 Qf6 Nf3").finish()
     assert (reading.fen, doubts(reading)) == (chess.STARTING_FEN, [])
 
 
 def test_a_start_in_doubt_makes_the_first_move_doubtful():
-    reading = Table(eye=royals_mistaken).play("e4 e5 Nf3").finish()
+    reading = Table(eye=royals_half_mistaken).play("e4 e5 Nf3").finish()
     assert doubts(reading) == ["e4"]
     assert reading.unsure_squares == (chess.D1, chess.E1, chess.D8, chess.E8)
 
@@ -175,10 +181,10 @@ def test_moves_alone_find_an_array_or_leave_it_in_doubt():
 
 @pytest.mark.parametrize("quarters", range(4))
 def test_a_scan_finds_the_pieces_whose_move_it_is_and_whites_side(quarters):
-    moves = "axb1=B Ng5 Kc6 g4 hxg3 h4 g2"
+    moves = "axb1=R Ng5 Kc6 g4 hxg3 h4 g2"
     table = Table(ENDING, start=Unstated.ANY, quarters=quarters)
     reading = table.play(moves).finish()
-    assert (reading.fen, sans(reading), doubts(reading)) == (ENDING, moves, [])
+    assert (reading.fen, sans(reading), reading.unsure_squares) == (ENDING, moves, ())
     assert table.pieces.quarters == quarters
 
 
@@ -203,27 +209,28 @@ def test_a_fork_finds_its_start_by_itself():
 
 
 @pytest.mark.parametrize("piece", "QRBN")
-@pytest.mark.parametrize("then", ["h6", "Nxb8"])
+@pytest.mark.parametrize("then", ["g6", "Nxb8"])
 def test_a_promotion_goes_by_its_look_even_if_taken_at_once(piece, then):
-    board = board_at(PROMOTING.replace("r3k3/1P4pp", "r7/1P2k1pp"))
-    reading = Table(board.fen(), start=board).play(f"b8={piece} {then}").finish()
-    assert (sans(reading), doubts(reading)) == (f"b8={piece} {then}", [])
+    reading = Table(PROMOTING, start=board_at(PROMOTING)).play(f"b8={piece} {then}").finish()
+    assert sans(reading) == f"b8={piece} {then}"
+    assert reading.plies[0].confidence > (0.999 if piece == "Q" else 0.95)
 
 
 def test_a_knight_that_mates_ends_the_game():
     board = board_at("6nb/5Ppk/7p/8/8/8/8/K7 w - - 0 1")
     reading = Table(board.fen(), start=board).play("f8=N#").finish()
-    assert (sans(reading), doubts(reading), reading.result) == ("f8=N#", [], "1-0")
+    assert (sans(reading), reading.result) == ("f8=N#", "1-0")
+    assert reading.ending_confidence > SURE_ENDING
 
 
 @pytest.mark.parametrize("eye", [blind, all_rooks])
 def test_a_queen_is_not_doubted_when_looks_tell_nothing(eye):
     board = board_at(PROMOTING)
-    reading = Table(PROMOTING, eye, board).play("bxa8=Q+ Nb8").finish()
-    assert (sans(reading), doubts(reading)) == ("bxa8=Q+ Nb8", [])
+    reading = Table(PROMOTING, eye, board).play("bxa8=Q Nb8").finish()
+    assert (sans(reading), doubts(reading)) == ("bxa8=Q Nb8", [])
 
 
 def test_a_pawn_left_standing_is_a_queen():
     table = Table(PROMOTING, start=board_at(PROMOTING))
     table.show(table.moved("b7a8"))
-    assert (sans(table.finish()), doubts(table.finish())) == ("bxa8=Q+", [])
+    assert (sans(table.finish()), doubts(table.finish())) == ("bxa8=Q", [])

@@ -36,8 +36,8 @@ _CAUSE = 2.0
 """The usual order is doubted only for a start that the evidence favours by this much."""
 _SETTLED = 13.0
 _UNSURE_SQUARE = 0.02
-_CROWDED = 0.1
-"""Under this confidence there are more rivals than the shortlist holds."""
+_CROWDED = 0.5
+"""Under this confidence there may be more rivals than the shortlist holds."""
 _HARMLESS = chess.Status.IMPOSSIBLE_CHECK | chess.Status.TOO_MUCH_MATERIAL
 """Two bishops on one colour count as too much."""
 
