@@ -32,6 +32,9 @@ class Likeness:
 
 
 class Portrait(Protocol):
+    steepness: float
+    """The sine of the camera's elevation from the piece: 1 from straight above."""
+
     @property
     def likeness(self) -> Likeness:
         """Slow the first time."""

@@ -22,6 +22,8 @@ _MORE_SQUARES = 0.4
 """Portraits on n squares count as n to this power: they err alike."""
 _MISLED = 0.0004
 """No look makes a kind less likely than this."""
+_STEEPNESS, _WORTH = (0.78, 0.92), (1.0, 0.4)
+"""From above, heights do not show, and pieces on squares of one colour look alike."""
 _MOST_PORTRAITS, _MOST_OF_A_PAWN = 7, 2
 _GROUP_WEIGHT, _GROUP_SHARPNESS, _GROUP_MISLED = 0.7, 1.3, 0.03
 """For all the pieces of a kind together: in some sets one kind has the look of another."""
@@ -38,6 +40,8 @@ class Gallery:
         self._closeness = np.array([[a @ b for _, b, _ in pooled] for _, a, _ in pooled])
         unlike = np.quantile(self._closeness, 0.25) if pooled else 0
         self._unmatched = unlike + (1 - unlike) * _UNMATCHED
+        steepness = [trail.portraits[0][1].steepness for trail in self.trails]
+        self._worth = np.interp(np.median(steepness or 0), _STEEPNESS, _WORTH)
         self._others = ~np.eye(len(pooled), dtype=bool)
 
     def at_first_sight(self, trust: float) -> np.ndarray:
@@ -49,7 +53,9 @@ class Gallery:
         rows = np.flatnonzero(kinds >= 0)
         if not rows.size:
             return 0.0
-        ratios = self._table(kinds)[:, rows, kinds[rows]].sum(axis=1)
+        table = self._table(kinds)[:, rows, kinds[rows]]
+        # Pawns are easily told from the rest, which says little of how well the rest are told apart.
+        pawns, ratios = (table[:, (kinds[rows] == 0) == each].sum(axis=1) for each in (True, False))
         # Likeness only sorts the pieces into groups. What each group is, first sight must say.
         members, present = (
             (kinds[:, None] == np.arange(KINDS)) * self._weights,
@@ -58,7 +64,8 @@ class Gallery:
         sights = (members.T @ self._sights)[present] / members.sum(axis=0)[present, None]
         groups = _ratios(_GROUP_SHARPNESS * _TRUSTS[:, None, None] * sights, _GROUP_MISLED)
         ratios += _GROUP_WEIGHT * groups[:, np.arange(len(present)), present].sum(axis=1)
-        return float(np.logaddexp.reduce(ratios) - np.log(len(_TRUSTS)))
+        totals = np.logaddexp.reduce([pawns, ratios], axis=1) - np.log(len(_TRUSTS))
+        return float(self._worth * totals.sum())
 
     def clarity(self) -> float:
         """From 0, if the start's pieces other than pawns are named by chance, to 1 if for sure."""

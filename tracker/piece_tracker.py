@@ -16,6 +16,8 @@ from tracker.starts.contest import Contest, Outcome, Proposer
 from tracker.starts.unstated import Start, Unstated
 from tracker.trails import odd_nodes
 
+_SURE = 0.99
+"""A start this sure is weighed again only at a surprise, and at the end."""
 _MANY_PORTRAITS = 5
 _SURPRISES = 3
 """So many pictures in a row may each bring a contest. After that the fault lies elsewhere."""
@@ -77,7 +79,7 @@ class PieceTracker:
         self._run.add(self._pictures[-1])
         if evidence and self._propose:
             is_new = len(evidence.portraits) >= _MANY_PORTRAITS
-            is_open = not self._outcome.is_settled
+            is_open = self._outcome.confidence < _SURE
             if not self._is_seen or (is_new and is_open) or self._is_surprised():
                 self._weigh_starts()
             self._is_seen = True

@@ -75,6 +75,7 @@ class Table(Sketch):
 class Portrait:
     table: Table
     kind: int
+    steepness: float = 0.6
 
     @property
     def likeness(self):

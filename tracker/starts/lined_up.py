@@ -18,7 +18,7 @@ _ROYAL_SWAP, _MINOR_SWAP = -5.5, -7.5
 """Of king and queen, and of a knight and the bishop beside it."""
 _DISPLACED = (0, 0, -10, -14, -16, -19, -19, -19, -19)
 """Any other slip, by the number of pieces that are out of place."""
-_COPIED = -1.0
+_COPIED = -1.5
 """The second army has the first one's slip."""
 _CHESS960 = -4.5 - np.log(960)
 _NOT_CHESS960 = -12.0
