@@ -54,7 +54,7 @@ class Gallery:
         if not rows.size:
             return 0.0
         table = self._table(kinds)[:, rows, kinds[rows]]
-        # Pawns are easily told from the rest, which says little of how well the rest are told apart.
+        # Pawns are easily told, which says little of how well the rest are told apart.
         pawns, ratios = (table[:, (kinds[rows] == 0) == each].sum(axis=1) for each in (True, False))
         # Likeness only sorts the pieces into groups. What each group is, first sight must say.
         members, present = (
