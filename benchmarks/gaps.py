@@ -2,6 +2,7 @@
 
 import argparse
 import dataclasses
+import json
 import random
 import statistics
 import time
@@ -25,7 +26,7 @@ _WAYS = ("run blocked", "run absent", "scattered blocked", "scattered absent")
 
 
 class Photos:
-    """A game with a picture for each ply. Only pictures that follow a gap are read twice."""
+    """A game's pictures. Only those that follow a gap are read twice."""
 
     def __init__(self, folder: Path) -> None:
         with (folder / "game.pgn").open() as pgn:
@@ -33,6 +34,9 @@ class Photos:
         assert game is not None
         self.name, self.start, self.moves = folder.name, game.board(), list(game.mainline_moves())
         self._files = sorted(folder.glob("*.jpg"))
+        meta = json.loads((folder / "meta.json").read_text())
+        self.plies: list[int] = meta.get("plies") or list(range(len(self._files)))
+        """How many had been played at each picture."""
         first = cv2.imread(str(self._files[0]))
         assert first is not None
         watcher = Watcher(first, find_position(first, self.start).sampler)
@@ -60,7 +64,8 @@ class Photos:
 @dataclass(frozen=True)
 class Outcome:
     truth: list[chess.Move]
-    dropped: set[int]
+    unseen: set[int]
+    """The plies that lost the picture before or after them."""
     reading: Reading
     seconds: float
     """The tracker's CPU time for its slowest picture, or for finishing."""
@@ -76,7 +81,7 @@ class Outcome:
     @property
     def is_read_to_its_end(self) -> bool:
         """Whether it is complete, with every ply right that follows the last gap."""
-        rest = self.truth[max(self.dropped) + 1 :]
+        rest = self.truth[max(self.unseen, default=0) + 1 :]
         moves = _moves(self.reading)
         return self.reading.complete and moves[max(len(moves) - len(rest), 0) :] == rest
 
@@ -87,25 +92,21 @@ class Outcome:
         return first is not None and not any(ply.doubtful for ply in near)
 
     def right(self, reading: Reading) -> int:
-        """How many of the plies that lost the picture before or after them are in their place."""
+        """How many of the unseen plies are in their place."""
         moves = _moves(reading)
         return sum(moves[i : i + 1] == self.truth[i : i + 1] for i in self.unseen)
-
-    @property
-    def unseen(self) -> set[int]:
-        return {ply for picture in self.dropped for ply in (picture - 1, picture)}
 
 
 def _moves(reading: Reading) -> list[chess.Move]:
     return [ply.move for ply in reading.plies]
 
 
-def drop(rng: random.Random, plies: int, least: int, most: int, *, run: bool) -> set[int]:
+def drop(rng: random.Random, last: int, least: int, most: int, *, run: bool) -> set[int]:
     """Any pictures but the first and the last."""
     count = rng.randint(least, most)
     if not run:
-        return set(rng.sample(range(1, plies), count))
-    first = rng.randint(1, plies - count)
+        return set(rng.sample(range(1, last), count))
+    first = rng.randint(1, last - count)
     return set(range(first, first + count))
 
 
@@ -117,7 +118,8 @@ def read(photos: Photos, dropped: set[int], *, blocked: bool) -> Outcome:
         times.append(time.process_time() - start)
     start = time.process_time()
     reading = tracker.finish()
-    outcome = Outcome(photos.moves, dropped, reading, max(*times, time.process_time() - start))
+    unseen = {ply for n in dropped for ply in range(photos.plies[n - 1], photos.plies[n + 1])}
+    outcome = Outcome(photos.moves, unseen, reading, max(*times, time.process_time() - start))
     wrong = outcome.first_wrong
     if wrong is None or wrong == len(photos.moves):
         return outcome
@@ -158,7 +160,7 @@ def main() -> None:
         for way, done in outcomes.items():
             rng = random.Random(f"{args.seed} {photos.name} {way}")
             for _ in range(args.trials):
-                dropped = drop(rng, len(photos.moves), *args.dropped, run="run" in way)
+                dropped = drop(rng, len(photos.plies) - 1, *args.dropped, run="run" in way)
                 done.append(outcome := read(photos, dropped, blocked="blocked" in way))
                 if outcome.is_silent or not outcome.is_read_to_its_end:
                     fault = "SILENT" if outcome.is_silent else outcome.reading.problem or "wrong"

@@ -10,6 +10,7 @@ import chess
 
 from tracker import costs, promotions
 from tracker.corrections import Shown
+from tracker.gaps.hindsight import PLAY_GOES_ON, hindsight
 from tracker.irregularities import CENTRE, clearing
 from tracker.lattice import Node
 from tracker.observation import Observation
@@ -174,12 +175,24 @@ class BestGame:
         pressed = 0
         for picture, sight in sights:
             if ending := clearing(sight.evidence, self.best.codes):
-                return ending
+                return None if ending is Ending.SWEPT and self._play_goes_on(picture) else ending
             # Clearing up takes a picture or two. More presses than that mean that play went on.
             pressed += self._observations[picture].occasion.pressed
             if pressed > 2:
                 break
         return None
+
+    def _play_goes_on(self, picture: int) -> bool:
+        """After a gap with many captures, the pieces can look as if they were being cleared."""
+        later = []
+        for observation in self._observations[picture:]:
+            evidence = observation.evidence
+            if evidence and clearing(evidence, self.best.codes) is Ending.SET_UP:
+                break
+            if evidence and observation.occasion.pressed:
+                later.append(observation)
+        starts = range(min(len(later), _UNSETTLED))
+        return any(hindsight(later[n : n + _UNSETTLED]).moves >= PLAY_GOES_ON for n in starts)
 
     def _hides_last_moves(self, ending: Ending | None) -> bool:
         """Whether presses had no picture, and the pieces were then cleared, or hardly moved."""

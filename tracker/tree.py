@@ -251,7 +251,7 @@ class Tracker:
         steps = [doubted(step, missed) for step in self.prior.weigh(search.run())]
         if gap:
             starts = [_step_to(fact, nodes[0])] if fact else [Step(n, n.line, 0) for n in nodes]
-            return steps + gap.steps(starts, fit, since, self.prior)
+            return steps + gap.steps(starts, sight, self.prior)
         # Several plies may have other orders, which a search that was cut short has missed.
         is_bridged_next = self.bridges and missed >= LONG_GAP
         if effort is USUAL and search.cut_short and max(steps, key=_total).played > 2:
@@ -271,7 +271,8 @@ class Tracker:
     def _cross_gaps(self, *, insist: bool = False) -> bool:
         """Bridge the first of the last gaps that needs it and allows it."""
         first = max([0, *(fact.picture for fact in self._facts)])
-        ends = [end for end in self._jumps[-_OPEN_GAPS:] if end >= first and self.bridges]
+        recent = {*self._jumps[-_OPEN_GAPS:], *sorted(self._tried)[-_OPEN_GAPS:]}
+        ends = sorted(end for end in recent if end >= first and self.bridges)
         return any(gap and self._cross(gap) for gap in (self._gap(end, insist) for end in ends))
 
     def _gap(self, end: int, insist: bool) -> Gap | None:
@@ -281,14 +282,17 @@ class Tracker:
         first = next(node for node in path if not node.steps or self._was_read(node))
         nodes = self._layers.get(first.picture) or (tried.nodes if tried else [])
         gap = Gap.before(nodes if first in nodes else [first], end, self._observations)
-        is_crossed = self._explains(last)
-        is_right = is_crossed and gap.later.score(last.line) == 0
+        is_borne_out = gap.later.score(last.line) == 0
         if tried:
+            # After a gap even the true position may fit badly, but no square then plainly differs.
+            is_crossed = _is_legal(last) and not differs(last, self._observations)
             # A bridge can be wrong in ways that only the rules show, as by a check.
-            is_due = not is_right or (insist and not self.reading().complete)
+            is_broken = insist and end in self._gaps and not self.reading().complete
+            is_due = is_broken or not (is_crossed and is_borne_out)
             again = gap.after(tried, is_crossed=is_crossed, insist=insist) if is_due else None
         else:
-            again = gap if not is_right or (gap.is_long and last.line.guessed) else None
+            is_guessed = gap.is_long and last.line.guessed
+            again = gap if is_guessed or not (is_borne_out and self._explains(last)) else None
         return again if again and again.was_played_through(self._observations) else None
 
     def _cross(self, gap: Gap) -> bool:
@@ -313,12 +317,9 @@ class Tracker:
     def _explains(self, node: Node) -> bool:
         """Whether its picture fits about as well as usual, after plies that were all legal."""
         step = node.steps[0]
-        if node.unexplained or not all(line.legal for line in step.line.last(step.played)):
-            return False
-        if step.fit > -_MISFIT or step.fit > self._usual_fit(step.source) - _MISFIT:
-            return True
-        # After a gap even the true position may fit badly, but no square then plainly differs.
-        return step.line.guessed and not differs(node, self._observations)
+        return _is_legal(node) and (
+            step.fit > -_MISFIT or step.fit > self._usual_fit(step.source) - _MISFIT
+        )
 
     def _sequels(self, best: Node) -> tuple[Sequel, ...]:
         """What was played after a gap that no bridge crosses."""
@@ -397,6 +398,11 @@ def _total(step: Step) -> float:
 
 def _step_to(fact: _Fact, node: Node) -> Step:
     return Step(node, fact.line, 0, undone=_plies_apart(node.line, fact.line))
+
+
+def _is_legal(node: Node) -> bool:
+    """Whether its picture is explained, by legal plies alone."""
+    return not node.unexplained and all(ply.legal for ply in node.line.last(node.steps[0].played))
 
 
 def _is_break(node: Node) -> bool:

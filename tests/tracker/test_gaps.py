@@ -257,3 +257,13 @@ def test_the_moves_needed_after_a_move_are_as_if_worked_out_afresh():
     sources, targets = np.array([(move.from_square, move.to_square) for move in moves]).T
     afresh = [journey.plan(codes).moves for codes in after]
     assert journey.after_moving(line.codes, sources, targets) == pytest.approx(afresh, abs=1e-4)
+
+
+@pytest.mark.parametrize("bridges", [True, False])
+def test_many_captures_in_a_gap_are_not_taken_for_clearing_up(bridges):
+    sketch = sensible("3rk3/p2r4/8/8/3q4/3Q4/P2R4/3R3K w - - 0 1")
+    sketch.tracker.bridges = bridges
+    lose(sketch, "Qxd4 Rxd4 Rxd4 Rxd4 Rxd4 Ke7", "absent")
+    reading = sketch.show().play("a3 a6 Kg2 Ke6").finish()
+    assert (reading.ending, reading.complete) == (None, bridges)
+    assert not bridges or reading.board().board_fen() == sketch.board.board_fen()

@@ -1,17 +1,16 @@
 """A stretch of the game that no picture shows, and the steps that cross it."""
 
-import dataclasses
 import itertools
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from tracker import costs
 from tracker.evidence import EMPTY
-from tracker.fit import Fit, score
+from tracker.fit import Fit, Sight, score
 from tracker.gaps.bridges import Bridge, BridgeSearch, Shore
-from tracker.gaps.hindsight import Hindsight, hindsight
+from tracker.gaps.hindsight import PLAY_GOES_ON, Hindsight, hindsight
 from tracker.gaps.jumps import LONG_GAP, plain_contents
 from tracker.irregularities import clearing
 from tracker.lattice import Node, Step
@@ -26,8 +25,6 @@ _MOST_SHORES = 4
 _MOST_ENDS = 12
 _MOST_IGNORED = 2
 """So many clear pictures that fit nothing may lie within a gap."""
-_PLAY_GOES_ON = 3
-"""So many moves must follow a picture that looks like clearing up."""
 _MOST_SURE = 4
 """Of more plies in one picture than this, not every order is tried."""
 _MISSED_UNSEEN = 3
@@ -75,52 +72,57 @@ class Gap:
         now = plain_contents(seen[-1].evidence)
         has_come = ((now > EMPTY) & (now != CONTENT_OF_CODE[first.codes])).any()
         if Ending.SWEPT in endings or not has_come:
-            return self.later.moves >= _PLAY_GOES_ON
+            return self.later.moves >= (1 if self.is_long and has_come else PLAY_GOES_ON)
         return self.is_long or self.later.moves > 0
 
     def after(self, tried: "Gap", *, is_crossed: bool, insist: bool) -> "Gap | None":
         """The next attempt, if there is one. `is_crossed` is whether the last one found a way."""
         last = len(_EXPANSIONS) - 1
         if insist and tried.attempt < last:
-            return dataclasses.replace(self, attempt=last)
+            return replace(self, attempt=last)
         if is_crossed:
             is_due = self.later.moves > tried.later.moves
         else:
             is_due = self.later.moves >= tried.later.moves + _WORTH_RETRYING
         if is_due and tried.attempt + 1 < last:
-            return dataclasses.replace(self, attempt=tried.attempt + 1)
+            return replace(self, attempt=tried.attempt + 1)
         return None
 
-    def steps(self, starts: Sequence[Step], fit: Fit, since: int, prior: Prior) -> list[Step]:
+    def steps(self, starts: Sequence[Step], sight: Sight, prior: Prior) -> list[Step]:
         """The bridges. `starts` hold what is known to have been played first, best first."""
         starts = [s for s in starts[:_MOST_SHORES] if s.total > starts[0].total - REACH]
-        shores = [self._shore(start, fit, since, starts[0].total) for start in starts]
+        codes, since = starts[0].source.codes, sight.evidence.since
+        before = [start.source.seen(since - 1) if since else None for start in starts]
+        pooled = Fit(
+            replace(sight, evidence=replace(sight.evidence, content=self.later.content)), codes
+        )
+        shores = [
+            Shore(start.line, start.total - starts[0].total, pooled.table(seen), self._due(start))
+            for start, seen in zip(starts, before, strict=True)
+        ]
         key = tuple((shore.line.key, shore.presses) for shore in shores)
         if key not in self._found:
-            search = BridgeSearch(shores, fit.table(None), self.later, prior)
+            search = BridgeSearch(shores, pooled.table(None), self.later, prior)
             self._found[key] = search.run(_EXPANSIONS[self.attempt])
         cost = costs.BRIDGE if shores[0].presses > LONG_GAP else costs.UNPRESSED_BRIDGE
-        return [
-            dataclasses.replace(step, score=step.score + cost)
-            for step in self._weighed(self._found[key], starts, shores)
-        ]
+        tables = [Fit(sight, codes).table(seen) for seen in before]
+        steps = self._weighed(self._found[key], starts, tables)
+        return [replace(step, score=step.score + cost) for step in steps]
 
-    def _shore(self, start: Step, fit: Fit, since: int, best: float) -> Shore:
-        source = start.source
-        first = next(node for node in source.ancestry() if node.picture <= self.start)
-        table = fit.table(source.seen(since - 1) if since else None)
-        known = start.line.length - first.line.length
-        return Shore(start.line, start.total - best, table, self.presses - known)
+    def _due(self, start: Step) -> int:
+        """How many of the presses have no ply yet."""
+        first = next(node for node in start.source.ancestry() if node.picture <= self.start)
+        return self.presses - (start.line.length - first.line.length)
 
     def _weighed(
-        self, bridges: list[Bridge], starts: Sequence[Step], shores: Sequence[Shore]
+        self, bridges: list[Bridge], starts: Sequence[Step], tables: Sequence[np.ndarray]
     ) -> Iterator[Step]:
         """Chess sense puts no position so far behind that a later move cannot choose it."""
         best = None
         for bridge in itertools.islice(bridges, _MOST_ENDS):
-            start, shore = starts[bridge.shore], shores[bridge.shore]
-            lines = [shore.line.guessing(moves) for _, moves in bridge.routes]
-            fit, odds = score(shore.table, lines[0].codes), bridge.odds + self.later.score(lines[0])
+            start, table = starts[bridge.shore], tables[bridge.shore]
+            lines = [start.line.guessing(moves) for _, moves in bridge.routes]
+            fit, odds = score(table, lines[0].codes), bridge.odds + self.later.score(lines[0])
             best = odds if best is None else best
             odds = float(np.clip(odds - best, -REACH, REACH))
             for line, (share, _) in zip(lines, bridge.routes, strict=True):
@@ -134,4 +136,4 @@ def doubted(step: Step, missed: int) -> Step:
         return step
     plies = [*itertools.takewhile(lambda p: p.legal and not p.fixed, step.line.last(step.played))]
     line = step.line.back(len(plies)).guessing(ply.move for ply in reversed(plies))
-    return dataclasses.replace(step, line=line)
+    return replace(step, line=line)

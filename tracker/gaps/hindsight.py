@@ -18,14 +18,20 @@ from tracker.prior.tactics import attacks
 
 _CANNOT = -9.0
 """The score of a piece that could not have made a move that was seen."""
-_STILL = -2.0
+_STILL = 2.0
 """A square whose look has changed less than this has only been read another way."""
-_CASTLING = 4
-"""No move changes more squares."""
+_NEXT_GAP = 6
+"""More squares than this do not change by a move or two."""
+_POOLED = 4
+"""So many pictures have a say in what stood on a square that none of them changes."""
+PLAY_GOES_ON = 2
+"""So many moves after a picture that looks like clearing up show that it was not."""
 
 
 @dataclass(frozen=True, eq=False)
 class Hindsight:
+    content: np.ndarray
+    """As in `Evidence`."""
     table: np.ndarray
     """The score of each code on each square."""
     turn: chess.Color | None
@@ -45,23 +51,35 @@ def hindsight(observations: Sequence[Observation]) -> Hindsight:
     for number, (before, after) in enumerate(_changes(observations)):
         squares = np.flatnonzero(before != after).tolist()
         moved = {square: origins.pop(square, None) for square in squares}
-        if len(squares) != 2:
+        left = [square for square in squares if after[square] == EMPTY]
+        come = [square for square in squares if left and after[square] == before[left[0]]]
+        if len(left) != 1 or len(come) != 1:
             continue
-        source, target = sorted(squares, key=lambda square: after[square])
-        if after[source] != EMPTY or after[target] != before[source]:
-            continue
+        source, target = left[0], come[0]
         colour, origin = bool(before[source] == WHITE), moved[source]
         if colour == last:  # Perhaps a takeback.
             continue
         turn, moves, last = colour if number == 0 else turn, moves + 1, colour
-        if origin is None:
+        if origin is None or len(squares) > 2:
             continue
         kinds = _kinds(colour, source, target, takes=bool(before[target] != EMPTY))
         for kind in set(chess.PIECE_TYPES) - kinds:
             table[origin, code(kind, colour)] = _CANNOT
         if chess.PAWN not in kinds or not chess.BB_SQUARES[target] & chess.BB_BACKRANKS:
             origins[target] = origin
-    return Hindsight(table, turn, moves)
+    return Hindsight(_pooled(observations), table, turn, moves)
+
+
+def _pooled(observations: Sequence[Observation]) -> np.ndarray:
+    first, *later = (each.evidence for each in observations[:_POOLED])
+    assert first is not None
+    total, weight = first.content.copy(), np.ones(64)
+    is_still = np.ones(64, bool)
+    for evidence in filter(None, later):
+        is_still &= (evidence.change < 0) & (evidence.hidden < 0.5)
+        total += evidence.content * is_still[:, None]
+        weight += is_still
+    return total / weight[:, None]
 
 
 def _changes(observations: Sequence[Observation]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -77,7 +95,7 @@ def _changes(observations: Sequence[Observation]) -> Iterator[tuple[np.ndarray, 
         before = np.where(before == UNKNOWN, seen, before)
         after = np.where((seen != UNKNOWN) & (evidence.change > _STILL), seen, before)
         changed = (before != after).sum()
-        if unseen > 1 or changed > _CASTLING:
+        if unseen > 1 or changed > _NEXT_GAP:
             return
         if changed:
             yield before, after

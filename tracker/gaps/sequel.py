@@ -8,14 +8,13 @@ import numpy as np
 
 from tracker.fit import Fit
 from tracker.gaps.distances import FAR
-from tracker.gaps.hindsight import hindsight
+from tracker.gaps.hindsight import PLAY_GOES_ON, hindsight
 from tracker.gaps.journey import Journey
 from tracker.irregularities import clearing
 from tracker.line import Line
 from tracker.observation import Observation
-from tracker.reading import Reading, Sequel
+from tracker.reading import Ending, Reading, Sequel
 
-_LEAST_MOVES = 2
 _LIKELIEST_FIRST = (chess.QUEEN, chess.KNIGHT)
 
 
@@ -25,7 +24,9 @@ def position_after(line: Line, observations: Sequence[Observation]) -> chess.Boa
     None unless play goes on from there.
     """
     sight, later = observations[0].sight, hindsight(observations)
-    if sight is None or later.moves < _LEAST_MOVES or clearing(sight.evidence, line.codes):
+    if sight is None or later.moves < PLAY_GOES_ON:
+        return None
+    if clearing(sight.evidence, line.codes) is Ending.SET_UP:
         return None
     content = Fit(sight, line.codes).table(None)
     board = chess.Board(None)
