@@ -39,7 +39,7 @@ def status(daemon: Parts) -> Report:
         "moves": progress.moves,
         "fen": progress.fen or (record and record.fen),
         "start": state.start,
-        "start_confidence": progress.start_confidence,
+        "start_confidence": progress.start_confidence if progress.start else None,
         "start_words": state.start_words,
         "chess960": (state.shown.start if state.shown else state.plan).chess960,
         "confidence": progress.confidence,

@@ -88,6 +88,12 @@ def test_a_repair_that_cannot_be_is_refused_with_its_cause(state, capsys, words,
     assert (cause in capsys.readouterr().err, game.journal.read_bytes()) == (True, before)
 
 
+def test_an_odds_game_needs_nothing_typed(state):
+    game = record(state, positions(OPENING[:4], ODDS))
+    assert (read_pgn(game.written_pgn()).headers["FEN"], as_stored(game)[0]) == (ODDS, OPENING[:4])
+    assert not game.summary().hold
+
+
 def test_a_game_with_the_wrong_start_typed_is_held_until_it_is_given_the_right_one(state):
     game = record(state, positions(OPENING[:4], ODDS), chess.STARTING_FEN)
     assert game.summary().hold
