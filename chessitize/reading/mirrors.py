@@ -26,6 +26,7 @@ _MIRRORED = math.log(0.1)
 _ODD_ARRAY = math.log(0.001)
 _A_LOST_PLY = math.log(0.002)
 _RAREST_MOVE = 1e-4
+_SUREST_LOOK = 2.0
 _TEMPERING = 0.7
 """A player with one odd habit makes many odd moves, so these are not independent."""
 _USUAL = chess.BaseBoard()
@@ -47,6 +48,8 @@ def chance_of_mirror(start: Start, sights: Sequence[Sight]) -> float:
     plain, flipped = (_read(start, sights, order) for order in (np.arange(64), MIRROR))
     plies = max(len(plain.plies), len(flipped.plies))
     lead = _plausibility(start, flipped, plies) - _plausibility(start, plain, plies)
+    if first := next((evidence for evidence, _ in sights if evidence), None):
+        lead -= _royal_likeness(start if isinstance(start, chess.Board) else _USUAL, first)
     return (1 + math.tanh((_MIRRORED + _TEMPERING * lead) / 2)) / 2
 
 
@@ -65,4 +68,15 @@ def _plausibility(start: Start, reading: Reading, plies: int) -> float:
     for ply in reading.plies:
         total += math.log(network.shipped()(board, board.move_stack)[ply.move] + _RAREST_MOVE)
         board.push(ply.move)
-    return total + _A_LOST_PLY * (plies - len(reading.plies) + bool(reading.problem))
+    return total + _A_LOST_PLY * (plies - len(reading.plies) + 1) * bool(reading.problem)
+
+
+def _royal_likeness(board: chess.BaseBoard, seen: Evidence) -> float:
+    """The log odds, by their looks, that the kings and queens stand as on this board."""
+    total = 0.0
+    for square in chess.SquareSet(board.kings | board.queens):
+        if square in seen.portraits:
+            queen, king = seen.portraits[square].likeness.kinds[[chess.QUEEN - 1, chess.KING - 1]]
+            odds = king - queen if board.piece_type_at(square) == chess.KING else queen - king
+            total += float(np.clip(odds, -_SUREST_LOOK, _SUREST_LOOK))
+    return total

@@ -14,7 +14,7 @@ Read = Callable[[Known, Take, Onlooker | None, Progress], None]
 
 _IN_STEP = 0.8
 """If this share of the pictures brings one move each, they were taken for that board."""
-_WORTH_A_WORD = 0.001
+_WORTH_A_WORD = 0.0001
 _TWO_BOARDS = "More than one board is in view. If the game is on another, give its corners."
 _TIME_LAPSE = "This is a time-lapse, so every frame was read. The times are the video's own."
 _MIRRORED = (
@@ -52,6 +52,8 @@ class Retakes:
             return
         others = self.take.other_boards
         enough = max(1, _IN_STEP * (len(self._source.pictures) - 1))
+        if self._source.pictures and self._merit(self.take) >= enough:
+            return
         for choice in range(1, others + 1):
             if self._merit(self.take) < enough:
                 self._improve(replace(known, choice=choice))

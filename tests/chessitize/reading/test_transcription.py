@@ -72,9 +72,13 @@ def test_mirrored_pictures_are_read_as_if_flipped_back(sicilian, tmp_path, caplo
     assert "are mirrored, and were read" in caplog.text
 
 
-def test_a_mirror_that_cannot_be_told_is_named_and_doubted(sicilian, tmp_path, caplog):
-    game = chessitize.transcribe(saved(tmp_path, [picture[:, ::-1] for picture in sicilian[:4]]))
-    assert sans(game) == "d4? f5? Nc3?"
+def test_a_short_mirrored_game_is_told_by_the_kings_looks_or_else_doubted(
+    sicilian, tmp_path, caplog, monkeypatch
+):
+    folder = saved(tmp_path, [picture[:, ::-1] for picture in sicilian[:4]])
+    assert sans(chessitize.transcribe(folder)) == "e4 c5 Nf3"
+    monkeypatch.setattr("chessitize.reading.mirrors._SUREST_LOOK", 0)
+    assert sans(chessitize.transcribe(folder)) == "d4? f5? Nc3?"
     assert "or the pictures are mirrored" in caplog.text
 
 
