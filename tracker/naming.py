@@ -14,9 +14,9 @@ from tracker.trails import Trail
 
 KINDS = 6
 _TRUSTS = np.array([0, 0.2, 0.45, 0.8, 1.2])
-_FIRST_SIGHT, _LIKENESS = 0.5, 11.0
+_FIRST_SIGHT, _LIKENESS = 0.45, 13.0
 """The weights of the network's own naming, and of likeness to the pieces of a kind."""
-_UNMATCHED, _UNMATCHED_WEIGHT = 0.55, 0.3
+_UNMATCHED, _UNMATCHED_WEIGHT = 0.6, 0.3
 """What stands in where a kind has no other piece: so far from unlike pieces to the same."""
 _MORE_SQUARES = 0.4
 """Portraits on n squares count as n to this power: they err alike."""
