@@ -47,6 +47,8 @@ _FRESH = 4
 """For so many pictures after a gap it is looked at again, even if they are plain."""
 _OPEN_GAPS = 3
 """So many of the last gaps may be bridged anew."""
+_LAST_SEARCHES = 2
+"""So many of them are tried when the game is over, and only one for a picture."""
 
 
 @dataclass(frozen=True)
@@ -262,7 +264,7 @@ class Tracker:
         """Whether the latest picture has led to a new bridge."""
         if not self.bridges:
             return False
-        is_plain = self._explains(self._leader) and self._leader.steps[0].played == 1
+        is_plain = self._is_plain(self._leader) and self._leader.steps[0].played <= 2
         if not is_plain and ends_in_a_jump(self._observations):
             self._jumps += (self._picture,)
         is_fresh = bool(self._jumps) and self._picture <= self._jumps[-1] + _FRESH
@@ -273,16 +275,17 @@ class Tracker:
         first = max([0, *(fact.picture for fact in self._facts)])
         recent = {*self._jumps[-_OPEN_GAPS:], *sorted(self._tried)[-_OPEN_GAPS:]}
         ends = sorted(end for end in recent if end >= first and self.bridges)
-        return any(gap and self._cross(gap) for gap in (self._gap(end, insist) for end in ends))
+        gaps = filter(None, (self._gap(end, insist) for end in ends))
+        return any(map(self._cross, itertools.islice(gaps, _LAST_SEARCHES if insist else 1)))
 
     def _gap(self, end: int, insist: bool) -> Gap | None:
         """The one that this picture ends, if a new search across it is called for."""
-        path = itertools.dropwhile(lambda node: node.picture > end, self._leader.ancestry())
-        last, tried = next(path), self._tried.get(end)
+        *since, last = itertools.islice(self._leader.ancestry(), self._picture - end + 1)
+        tried, path = self._tried.get(end), last.steps[0].source.ancestry()
         first = next(node for node in path if not node.steps or self._was_read(node))
         nodes = self._layers.get(first.picture) or (tried.nodes if tried else [])
         gap = Gap.before(nodes if first in nodes else [first], end, self._observations)
-        is_borne_out = gap.later.score(last.line) == 0
+        is_borne_out = gap.later.score(last.line) == 0 or all(map(self._is_plain, since))
         if tried:
             # After a gap even the true position may fit badly, but no square then plainly differs.
             is_crossed = _is_legal(last) and not differs(last, self._observations)
@@ -313,6 +316,12 @@ class Tracker:
 
     def _was_read(self, node: Node) -> bool:
         return not node.unexplained and self._observations[node.picture].is_clear
+
+    def _is_plain(self, node: Node) -> bool:
+        """Whether its picture is missing, or shows just the plies that were pressed for."""
+        step = node.steps[0]
+        is_due = step.played == step.source.unexplained + 1 and not step.undone
+        return not self._observations[node.picture].sight or (is_due and self._explains(node))
 
     def _explains(self, node: Node) -> bool:
         """Whether its picture fits about as well as usual, after plies that were all legal."""

@@ -267,3 +267,12 @@ def test_many_captures_in_a_gap_are_not_taken_for_clearing_up(bridges):
     reading = sketch.show().play("a3 a6 Kg2 Ke6").finish()
     assert (reading.ending, reading.complete) == (None, bridges)
     assert not bridges or reading.board().board_fen() == sketch.board.board_fen()
+
+
+@pytest.mark.parametrize("how", ["blocked", "absent"])
+def test_an_unseen_recapture_casts_no_doubt_on_an_earlier_gap(how, searches):
+    sketch = lose(sensible(), "e4", how).play("d5 Nc3 e6")
+    lose(sketch, "a3", how).play("a6 h3 h6 Nf3 Nf6")
+    lose(sketch, "d3", how).play("dxe4 dxe4 Nc6 Bd3")
+    lose(sketch, "Nxe4", how).play("Nxe4 b6 Ng3 Bb7")
+    assert (doubts(sketch.finish()), searches) == ([], [])

@@ -53,6 +53,9 @@ def hindsight(observations: Sequence[Observation]) -> Hindsight:
         moved = {square: origins.pop(square, None) for square in squares}
         left = [square for square in squares if after[square] == EMPTY]
         come = [square for square in squares if left and after[square] == before[left[0]]]
+        if len(left) > max(len(squares) - len(left), 1):
+            # A capture and a recapture can change the piece on a square, and not its colour.
+            origins.clear()
         if len(left) != 1 or len(come) != 1:
             continue
         source, target = left[0], come[0]
