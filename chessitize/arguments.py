@@ -30,10 +30,21 @@ def stated_start(text: str | None) -> str | None:
 
 def checked_board(board: chess.Board) -> chess.Board:
     """The position alone, without its history or any rights that it cannot have."""
-    if status := board.status() & ~_HARMLESS:
+    status = board.status() & ~_HARMLESS
+    if all(_is_one_set(board, colour) for colour in chess.COLORS):
+        status &= ~chess.Status.TOO_MUCH_MATERIAL  # A swap may put two bishops on one colour.
+    if status:
         faults = ", ".join(str(flag.name).lower().replace("_", " ") for flag in status)
         raise UsageError(f"No game can start from {board.fen()} ({faults}). Correct it.")
     return position_of(board)
+
+
+def _is_one_set(board: chess.Board, colour: chess.Color) -> bool:
+    usual = chess.BaseBoard()
+    return all(
+        len(board.pieces(kind, colour)) <= len(usual.pieces(kind, colour))
+        for kind in chess.PIECE_TYPES
+    )
 
 
 def parse_result(text: str) -> Result:

@@ -69,6 +69,13 @@ def test_castling_rights_that_a_position_cannot_have_are_dropped():
     assert parse_fen("4k3/8/8/8/8/8/8/4K2R w KQkq - 0 1").fen() == "4k3/8/8/8/8/8/8/4K2R w K - 0 1"
 
 
+def test_a_swap_may_put_two_bishops_on_one_colour_but_adds_no_piece():
+    swapped = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKNBR w KQkq - 0 1"
+    assert parse_fen(swapped).fen() == swapped
+    with pytest.raises(UsageError, match="too much material"):
+        parse_fen(swapped.replace("KNBR", "KQBR"))
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [("", "no FEN"), ("e4 e5", "no FEN"), ("8/8/8/8/8/8/8/K7 w - -", "missing king")],

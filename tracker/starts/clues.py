@@ -14,7 +14,8 @@ from tracker.starts.gait import gait
 from tracker.trails import Trail
 
 _SUREST = 12.0
-_STILL_FOR = 12
+_CHANGED = 1.5
+_STILL_FOR = 60
 """How many pictures of a square, up to its first change, tell what stood on it."""
 _CANNOT, _SEEMS_NOT = -9.0, -6.0
 """For a kind that cannot make a move that was read, or one that a surprising picture hints at."""
@@ -124,12 +125,17 @@ class Clues:
 
 
 def _contents(pictures: Sequence[Evidence | None]) -> np.ndarray:
-    """From the first pictures, each square up to its first change."""
-    total, weight, still = np.zeros((64, 3)), np.zeros(64), np.ones(64)
+    """Each square up to its first change. The plainest pictures count most: a piece that stood in
+    front of it may have moved away.
+    """
+    total, weight, seen, still = np.zeros((64, 3)), np.zeros(64), np.zeros(64), np.ones(64)
     for number, evidence in enumerate([each for each in pictures if each][:_STILL_FOR]):
-        visible = 1 - evidence.hidden
+        visible = np.where(evidence.hidden < 0.5, 1 - evidence.hidden, 0)
         if number:
-            still *= (evidence.change < 0) | (weight < 0.3)
-        total += (visible * still)[:, None] * np.log(evidence.content + np.exp(-_SUREST))
-        weight += visible * still
+            still *= (evidence.change < _CHANGED) | (seen == 0) | (visible == 0)
+        logs = np.log(evidence.content + np.exp(-_SUREST))
+        plainness = visible * still * (1 + np.diff(np.sort(logs))[:, -1] ** 2)
+        total += plainness[:, None] * logs
+        weight += plainness
+        seen += visible
     return total / np.maximum(weight, 1)[:, None]

@@ -4,7 +4,6 @@ import chess
 import numpy as np
 
 from chessitize.daemon.messages import BoardNews, NextStart, Scanned
-from chessitize.journal.transcript import is_start_sure
 from chessitize.reading.clock_reader import MakeReader
 from chessitize.reading.reader import BoardError, GameReader
 from chessitize.reading.set_up import off_the_array, side_of_white, start_of
@@ -13,6 +12,9 @@ from clock.arrays import back_rank
 from tracker.fen import board_at
 from tracker.starts.unstated import Start, Unstated
 from vision.locating import describe_misplaced
+
+_WORTH_SAYING = 0.85
+"""Before a game a word costs the players only a glance, and one picture seldom proves a swap."""
 
 
 def scout(
@@ -31,7 +33,7 @@ def scout(
             f"Set up {back_rank(plan.chess960 or 0)} from a to h, on both sides."
         )
         return corners, BoardNews("wrong position", side, advice, scouted=True, off_array=names)
-    if not is_start_sure(reading):
+    if reading.start_confidence < _WORTH_SAYING:
         return corners, BoardNews("ready", side, scouted=True)
     words = start_words(board_at(reading.fen))
     return corners, BoardNews("ready", side, scouted=True, start=reading.fen, start_words=words)
