@@ -12,7 +12,7 @@ from tracker.reading import Ending, Ply
 
 _PIECES = (chess.QUEEN, chess.ROOK, chess.KNIGHT, chess.BISHOP)
 _DRAW = "1/2-1/2"
-_PLAIN_LOOK = 5.0
+_PLAIN_LOOK = 4.0
 """The log likelihood ratio by which a look settles which piece it is."""
 
 

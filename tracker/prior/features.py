@@ -48,12 +48,19 @@ def describe(
     for move in moves:
         rows.extend(survey.row(move))
         sources |= BB_SQUARES[move.from_square]
-        targets |= BB_SQUARES[move.to_square]
+        targets |= BB_SQUARES[_landing(board, move)]
     planes = np.array([*survey.planes(), sources, targets, *survey.history_planes()], "<u8")
     return Features(
         planes if board.turn else planes.byteswap(),
         np.frombuffer(rows, np.uint8).reshape(-1, COLUMNS),
     )
+
+
+def _landing(board: chess.Board, move: chess.Move) -> chess.Square:
+    """Where the piece ends up. Chess960 writes castling as the king's taking its rook."""
+    if board.chess960 and board.is_castling(move):
+        return (move.from_square & ~7) + (6 if board.is_kingside_castling(move) else 2)
+    return move.to_square
 
 
 def unpack(planes: np.ndarray) -> np.ndarray:
@@ -150,7 +157,7 @@ class _Survey:
 
     def row(self, move: chess.Move) -> tuple[int, ...]:
         board, own, foe = self._board, self._own, self._foe
-        source, target = move.from_square, move.to_square
+        source, target = move.from_square, _landing(board, move)
         start, end = BB_SQUARES[source], BB_SQUARES[target]
         piece = own.kinds[source]
         kind, rest = move.promotion or piece, board.occupied ^ start

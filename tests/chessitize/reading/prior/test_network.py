@@ -67,3 +67,10 @@ def test_the_move_stack_counts_and_is_left_alone():
 def test_anything_but_a_standard_board_is_refused(board):
     with pytest.raises(chessitize.ChessitizeError, match="standard chess"):
         chessitize.move_odds(board)
+
+
+def test_castling_is_as_likely_in_chess960():
+    fen = "r1bqk1nr/pppp1ppp/2n5/2b1p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w KQkq - 4 4"
+    boards = chess.Board(fen), chess.Board(fen, chess960=True)
+    usual, other = (chessitize.move_odds(board)[board.parse_san("O-O")] for board in boards)
+    assert other == pytest.approx(usual)
