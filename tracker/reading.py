@@ -40,7 +40,7 @@ class Ply:
 
 @dataclass(frozen=True)
 class Sequel:
-    """Play that went on after an illegal move."""
+    """Play that went on after an illegal move, or after a gap with no bridge."""
 
     fen: str
     plies: tuple[Ply, ...]

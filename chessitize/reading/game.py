@@ -50,7 +50,7 @@ class Game:
     result: str
     problem: str | None
     continuations: tuple[tuple[str, tuple[ReadMove, ...]], ...]
-    """After each illegal move that stood: the FEN then, and the moves that followed."""
+    """After each illegal move that stood, or gap with no bridge: the FEN, and the moves since."""
     corners: list[list[float]]
     pgn: str
     fen: str = chess.STARTING_FEN

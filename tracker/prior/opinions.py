@@ -23,6 +23,7 @@ Evaluate = Callable[[chess.Board], float]
 
 WHIM = 0.01
 """The share of moves that are taken to be made at random."""
+_MOST_FURTHER_DOUBT = -1.0
 _A_PIECE = 2.0
 _DECIDED = 12.0
 """Beyond this many pawns, nobody cares for more."""
@@ -70,9 +71,11 @@ class HumanMoves:
         opinions = {move: math.log(p) + entropy for move, p in odds.items()}
         for move in odds:
             if move.promotion not in (None, chess.QUEEN):
-                # The tracker doubts every underpromotion already, so only further doubt counts.
+                # The tracker doubts every underpromotion already, so only further doubt counts,
+                # and not so much that it outweighs the piece's look.
                 queening = opinions[chess.Move(move.from_square, move.to_square, chess.QUEEN)]
-                opinions[move] = min(opinions[move] - UNDERPROMOTION, queening)
+                further = opinions[move] - UNDERPROMOTION - queening
+                opinions[move] = queening + min(max(further, _MOST_FURTHER_DOUBT), 0)
         return opinions
 
 
