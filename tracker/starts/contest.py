@@ -24,7 +24,7 @@ _SHORTLIST, _MARGIN = 60, 16.0
 _ILLEGAL = -11.0
 """For each move that was read plainly and that a start does not allow."""
 _PARDON = 5.0
-"""An illegal move is rare, but not so rare that one alone proves another start."""
+"""An illegal move is rare, but not so rare that one alone disproves the usual order."""
 _HOPELESS = 25.0
 """A reading that falls this far behind is given up."""
 _REFUTED = -12.0
@@ -189,7 +189,8 @@ class Contest:
 
 def _merit(run: Run) -> float:
     line = run.tracker.leader.line
-    return run.tracker.leader.score + _PARDON * any(not ply.legal for ply in line.last(line.length))
+    is_broken = any(not ply.legal for ply in line.last(line.length))
+    return run.tracker.leader.score + _PARDON * (is_broken and is_in_usual_order(run.board))
 
 
 def _illegal_moves(candidate: Candidate, clues: Clues) -> int:
