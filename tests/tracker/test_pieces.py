@@ -166,6 +166,12 @@ def test_one_illegal_move_does_not_prove_another_start():
     assert not reading.complete or doubts(reading)
 
 
+def test_a_picture_taken_in_mid_castling_does_not_swap_king_and_queen():
+    table = Table(eye=blind).play("e4 d6 Nf3 Be6 Nc3 Nc6 a3 Qd7 Qe2")
+    reading = table.show(table.moved("e8c8"), pressed=False).play("O-O-O").finish()
+    assert (reading.fen, reading.start_confidence > 0.98) == (chess.STARTING_FEN, True)
+
+
 def test_chess960_castling_is_read():
     moves = "d4 c5 dxc5 Na6 Ng3 Ng6 O-O O-O Nc3 Qb8"
     reading = Table(ARRAY).play(moves).finish()

@@ -5,6 +5,7 @@ read afresh only from one that promises better, and only such a reading can take
 """
 
 import heapq
+import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -25,6 +26,8 @@ _ILLEGAL = -11.0
 """For each move that was read plainly and that a start does not allow."""
 _PARDON = 5.0
 """An illegal move is rare, but not so rare that one alone disproves the usual order."""
+_HALF_CASTLED = -8.0
+"""The least that a picture scores just before castling: only the king may have been moved."""
 _HOPELESS = 25.0
 """A reading that falls this far behind is given up."""
 _REFUTED = -12.0
@@ -190,7 +193,13 @@ class Contest:
 def _merit(run: Run) -> float:
     line = run.tracker.leader.line
     is_broken = any(not ply.legal for ply in line.last(line.length))
-    return run.tracker.leader.score + _PARDON * (is_broken and is_in_usual_order(run.board))
+    pardon = _PARDON * (is_broken and is_in_usual_order(run.board))
+    steps = [node.steps[0] for node in run.tracker.leader.ancestry() if node.steps]
+    for step, before in itertools.pairwise(steps):
+        last = step.line
+        if step.played == 1 and not before.played and last.back(1).board.is_castling(last.move):
+            pardon += max(_HALF_CASTLED - before.score, 0)
+    return run.tracker.leader.score + pardon
 
 
 def _illegal_moves(candidate: Candidate, clues: Clues) -> int:
