@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import chess
 import numpy as np
 
+from tracker.costs import TAKEBACK
 from tracker.evidence import EMPTY, TURNS, Evidence, contents_of
 from tracker.fit import SQUARES
 from tracker.lattice import Kings
@@ -68,6 +69,13 @@ def is_gone_back_to(evidence: Evidence, line: Line) -> bool:
     from_start = (seen[start_squares(evidence)] != _START).sum()
     least = min(from_start, _MISREAD)
     return any((seen != CONTENT_OF_CODE[ply.codes]).sum() < least for ply in line.last(line.length))
+
+
+def is_false_start(evidence: Evidence, line: Line) -> bool:
+    """Whether a game that had hardly begun was set up again, and a move has been made."""
+    out = (evidence.content[16:48, EMPTY] < 0.1) & (evidence.hidden[16:48] < 0.5)
+    is_set_up = clearing(evidence, line.codes) is Ending.SET_UP
+    return line.length < len(TAKEBACK) and not line.ending and is_set_up and bool(out.any())
 
 
 def start_squares(evidence: Evidence) -> np.ndarray:

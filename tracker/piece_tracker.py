@@ -12,9 +12,11 @@ from tracker.prior.rescoring import Prior
 from tracker.reading import Reading
 from tracker.run import Picture, Run
 from tracker.starts import anywhere, lined_up
+from tracker.starts.contents import STILL_SETTING_UP
 from tracker.starts.contest import Contest, Outcome, Proposer
 from tracker.starts.unstated import Start, Unstated
 from tracker.trails import odd_nodes
+from tracker.unpressed import IN_QUESTION
 
 _SURE = 0.99
 """A start this sure is weighed again only at a surprise, and at the end."""
@@ -22,6 +24,8 @@ _MANY_PORTRAITS = 5
 _SURPRISES = 3
 """So many pictures in a row may each bring a contest. After that the fault lies elsewhere."""
 _LATEST_SURPRISE = 100
+_A_PIECE_OFF, _LATEST_SETTING_UP = -6.0, 12
+"""As a game begins, a picture that fits this badly may show a piece put down or taken away."""
 _MOST_WORK = 2500
 """How many pictures may be read again from other starts, in one game."""
 
@@ -33,6 +37,7 @@ class PieceTracker:
         board = start if isinstance(start, chess.Board) else chess.Board()
         self._outcome = Outcome(Run(board, 0, prior))
         self._propose = _proposer(start, oriented)
+        self._is_lined_up = start in (Unstated.LINED_UP, Unstated.CHESS960)
         self._pictures: list[Picture] = []
         self._is_seen = False
         self._weighed_at = 0
@@ -134,6 +139,8 @@ class PieceTracker:
         leader = self._run.tracker.leader
         if not leader.steps or leader.kings or leader.line.ending:
             return False
+        if leader.line.length <= STILL_SETTING_UP and leader.steps[0].fit < _A_PIECE_OFF:
+            return len(self._pictures) <= _LATEST_SETTING_UP
         recent = [node for node, _ in zip(leader.ancestry(), range(12), strict=False)]
         odd = odd_nodes(recent, self._run.evidence)
         return leader in odd and not odd.issuperset(recent[: _SURPRISES + 1])
@@ -144,10 +151,10 @@ class PieceTracker:
             self._outcome, self._weighed_at = contest.hold(), len(self._pictures)
 
     def _with_start(self, reading: Reading) -> Reading:
-        outcome = self._outcome
-        return dataclasses.replace(
-            reading, start_confidence=outcome.confidence, unsure_squares=outcome.unsure_squares
-        )
+        confidence, unsure = self._outcome.confidence, self._outcome.unsure_squares
+        if self._is_lined_up and lined_up.is_an_ending(self.start):
+            confidence = min(confidence, IN_QUESTION)
+        return dataclasses.replace(reading, start_confidence=confidence, unsure_squares=unsure)
 
 
 def _proposer(start: Start, oriented: bool) -> Proposer | None:

@@ -16,8 +16,8 @@ from tracker.tree import Tracker
 _CLARITIES, _SUSPICIONS = (0.5, 0.85), (-1.3, 0.7)
 """Where pieces are hard to tell, a queen is given the benefit of the doubt. Where they are easy,
 one that does not plainly look like a queen is doubted."""
-_LEFT_STANDING = np.log(0.1)
-"""The pawn itself may stand in for a queen."""
+_AS_A_QUEEN = {chess.QUEEN: 0.0, chess.PAWN: np.log(0.1), chess.ROOK: np.log(0.002)}
+"""The pawn may be left standing for a queen. So may a rook, which no look alone makes sure of."""
 _MOST_PORTRAITS = 4
 """Of a promoted piece. Later ones would come too late to change the leader."""
 _SAME_AGAIN = 16
@@ -109,6 +109,6 @@ class Run:
 
 def _as_promotion(kinds: np.ndarray, clarity: float) -> np.ndarray:
     """From the log likelihoods of pawn to king, those of a promotion to knight to queen."""
-    queen = np.logaddexp(kinds[chess.QUEEN - 1], kinds[chess.PAWN - 1] + _LEFT_STANDING)
+    queen = np.logaddexp.reduce([kinds[kind - 1] + odds for kind, odds in _AS_A_QUEEN.items()])
     others = kinds[chess.KNIGHT - 1 : chess.QUEEN - 1] - queen
     return np.append(others + np.interp(clarity, _CLARITIES, _SUSPICIONS), 0)

@@ -19,7 +19,7 @@ from tracker.fit import Fit, Sight, score
 from tracker.gaps.gap import Gap, doubted
 from tracker.gaps.jumps import LONG_GAP, ends_in_a_jump, missed_before
 from tracker.gaps.sequel import as_sequels, position_after
-from tracker.irregularities import clearing, is_gone_back_to, start_squares
+from tracker.irregularities import clearing, is_false_start, is_gone_back_to, start_squares
 from tracker.lattice import Node, Step, prune
 from tracker.line import Line
 from tracker.observation import Observation
@@ -346,7 +346,9 @@ class Tracker:
     def _is_cleared(self, evidence: Evidence, leader: Node) -> bool:
         if clearing(evidence, leader.codes) is None:
             return False
-        return not (self.long_takebacks and is_gone_back_to(evidence, leader.line))
+        line = leader.line
+        is_takeback = is_gone_back_to(evidence, line) or is_false_start(evidence, line)
+        return not (self.long_takebacks and is_takeback)
 
     def _usual_fit(self, leader: Node) -> float:
         """What a true position scores with this board and camera, going by recent pictures."""

@@ -121,6 +121,46 @@ def test_a_piece_that_was_overlooked_is_there_once_it_moves():
     assert (reading.fen, sans(reading)) == (chess.STARTING_FEN, "e4 Nf6 e5 Nd5")
 
 
+def test_odds_may_be_given_just_after_the_clock_starts():
+    table = Table()
+    table.board.remove_piece_at(chess.A1)
+    table.board.set_castling_fen("Kkq")
+    fen = table.board.fen()
+    reading = table.play("e4 e5 Nf3 Nc6").finish()
+    assert (reading.fen, sans(reading)) == (fen, "e4 e5 Nf3 Nc6")
+
+
+def test_a_piece_may_be_put_down_just_after_a_scan():
+    table = Table(ENDING.replace("1R6", "8"), start=Unstated.ANY)
+    table.board = board_at(ENDING)
+    reading = table.play("Kc6 Ng5 Kd6 Nf3").finish()
+    assert chess.Board(reading.fen).color_at(chess.B1) == chess.WHITE
+    assert reading.fen == ENDING or reading.plies[0].doubtful
+
+
+def test_odds_are_found_though_the_first_picture_was_missed():
+    fen = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/R1BQKBNR w KQkq - 0 1"
+    table = Table(fen)
+    table.pieces, table._shown = PieceTracker(Unstated.LINED_UP), None
+    table.pieces.add(None)
+    reading = table.play("e4 e5 Nf3 Nc6").pieces.finish()
+    assert (reading.fen, sans(reading)) == (fen, "e4 e5 Nf3 Nc6")
+
+
+def test_an_ending_that_happens_to_be_lined_up_is_in_doubt_and_has_no_castling():
+    fen = "6k1/5ppp/8/8/8/8/5PPP/R5K1 w - - 0 1"
+    reading = Table(fen).play("h3 h6 Ra8+").finish()
+    assert (reading.fen, doubts(reading)) == (fen, ["h3"])
+
+
+@pytest.mark.parametrize("first", ["e4 e5", "e4 e5 Nf3 Nc6"])
+def test_a_false_start_that_a_look_saw_set_up_again_is_a_takeback(first):
+    table = Table()
+    table.pieces.long_takebacks = True
+    table.play(first).take_back(len(first.split())).show(pressed=False).play("d4", mover=True)
+    assert sans(table.pieces.reading()) == "d4"
+
+
 def test_a_first_picture_taken_late_is_no_odds_game():
     table = Table("rnbqkbnr/ppp1pppp/8/3p4/3P4/8/PPP1PPPP/RNBQKBNR w KQkq - 0 2")
     assert table.play("c4 e6").finish().fen == chess.STARTING_FEN
@@ -220,7 +260,8 @@ def test_a_fork_finds_its_start_by_itself():
 def test_a_promotion_goes_by_its_look_even_if_taken_at_once(piece, then):
     reading = Table(PROMOTING, start=board_at(PROMOTING)).play(f"b8={piece} {then}").finish()
     assert sans(reading) == f"b8={piece} {then}"
-    assert reading.plies[0].confidence > (0.999 if piece == "Q" else 0.95)
+    least, most = {"Q": (0.999, 1), "R": (0.5, 0.93)}.get(piece, (0.95, 1))
+    assert least < reading.plies[0].confidence <= most  # A rook may be standing in for a queen.
 
 
 def test_a_knight_that_mates_ends_the_game():

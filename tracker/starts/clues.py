@@ -1,6 +1,6 @@
 """All that one reading of the pictures says about the start, as tables by square and code."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import chess
 import numpy as np
@@ -10,13 +10,10 @@ from tracker.lattice import Node
 from tracker.line import CODES, CONTENT_OF_CODE
 from tracker.naming import KINDS, Gallery
 from tracker.run import Run
+from tracker.starts.contents import start_contents
 from tracker.starts.gait import gait
 from tracker.trails import Trail
 
-_SUREST = 12.0
-_CHANGED = 1.5
-_STILL_FOR = 60
-"""How many pictures of a square, up to its first change, tell what stood on it."""
 _CANNOT, _SEEMS_NOT = -9.0, -6.0
 """For a kind that cannot make a move that was read, or one that a surprising picture hints at."""
 _HABIT = 0.6
@@ -29,7 +26,7 @@ class Clues:
         self.run, self.trails = run, run.trails()
         self._pieces = [trail for trail in self.trails.pieces if trail.origin is not None]
         self.gallery = Gallery(self._pieces)
-        self._contents = _contents(run.evidence)
+        self._contents = start_contents(self.trails.path, run.evidence)
         self._hints = list(self._find_hints())
         self._tables: dict[int, tuple[np.ndarray, ...]] = {}
 
@@ -122,20 +119,3 @@ class Clues:
                 )
                 if targets.any():
                     yield trail, int(source), np.flatnonzero(targets).tolist()
-
-
-def _contents(pictures: Sequence[Evidence | None]) -> np.ndarray:
-    """Each square up to its first change. The plainest pictures count most: a piece that stood in
-    front of it may have moved away.
-    """
-    total, weight, seen, still = np.zeros((64, 3)), np.zeros(64), np.zeros(64), np.ones(64)
-    for number, evidence in enumerate([each for each in pictures if each][:_STILL_FOR]):
-        visible = np.where(evidence.hidden < 0.5, 1 - evidence.hidden, 0)
-        if number:
-            still *= (evidence.change < _CHANGED) | (seen == 0) | (visible == 0)
-        logs = np.log(evidence.content + np.exp(-_SUREST))
-        plainness = visible * still * (1 + np.diff(np.sort(logs))[:, -1] ** 2)
-        total += plainness[:, None] * logs
-        weight += plainness
-        seen += visible
-    return total / np.maximum(weight, 1)[:, None]

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 import chess
 import numpy as np
 
-from tracker.evidence import EMPTY, Evidence
+from tracker.evidence import EMPTY, WHITE, Evidence
 from tracker.fen import board_at
 from tracker.starts.candidate import Candidate
 from tracker.starts.clues import Clues
+from tracker.starts.gait import gait
 
 _USUAL = (4, 2, 3, 5, 6, 3, 2, 4)
 _FILES = np.arange(8)
@@ -25,6 +26,8 @@ _NOT_CHESS960 = -12.0
 """When the players have said that it is."""
 _ODDS, _MORE_ODDS = -5.0, -2.0
 """For an army's first missing piece, and for each further one."""
+_MOST_ODDS = 3
+"""If both armies lack more, it is an ending. Chess960 is not played with more missing."""
 _OVERLOOKED = 1.5
 """A piece is overlooked more often than the network says."""
 _ARRAYS, _ABSENCES = 12, 4
@@ -61,7 +64,8 @@ def candidates(clues: Clues, *, chess960: bool) -> Iterator[Candidate]:
         both = fits[0] + fits[1]
         for i in np.argsort(-both - costs)[:_ARRAYS]:
             options.append((i, i, slip + costs[i] + _COPIED * (costs[i] < 0), False))
-        options += [(i, i, drawn, True) for i in np.argsort(-both - 999 * is_960)[:_ARRAYS]]
+        if len(missing) <= _MOST_ODDS:
+            options += [(i, i, drawn, True) for i in np.argsort(-both - 999 * is_960)[:_ARRAYS]]
         for i, j, prior, is_drawn in options:
             codes = np.r_[arrays[i], [1] * 8, [0] * 32, [7] * 8, arrays[j] + 6].astype(np.uint8)
             codes[missing] = 0
@@ -74,6 +78,11 @@ def candidates(clues: Clues, *, chess960: bool) -> Iterator[Candidate]:
 def is_in_usual_order(board: chess.BaseBoard) -> bool:
     """Whether every piece stands where it usually does."""
     return board.piece_map().items() <= chess.BaseBoard().piece_map().items()
+
+
+def is_an_ending(board: chess.BaseBoard) -> bool:
+    """Whether it only happens to be lined up, so that the kinds and the turn are mere guesses."""
+    return all(chess.popcount(army) < 16 - _MOST_ODDS for army in board.occupied_co)
 
 
 def _board(codes: np.ndarray, is_drawn: bool) -> chess.Board:
@@ -110,8 +119,14 @@ def _absences(clues: Clues) -> list[list[tuple[tuple[int, ...], float]]]:
 
 def _may_have_moved(first: Evidence, number: int, side: int) -> np.ndarray:
     """For each home square, whether its piece may have left it before the first picture seen."""
-    out = int(((first.content[16:48, side] > 0.9) & (first.hidden[16:48] < 0.5)).sum())
-    home = _HOME[side - 1]
-    could = (np.arange(16) >= 8) | np.isin(np.arange(16), (1, 6)) | (out > 1 or number > 2)
-    lacking = int((first.content[home, EMPTY] > 0.9).sum())
-    return could & (out > 0 or number > 2) | (0 < lacking <= out)
+    out = np.flatnonzero((first.content[16:48, side] > 0.9) & (first.hidden[16:48] < 0.5)) + 16
+    home, colour = _HOME[side - 1], side == WHITE
+    if number > 2 or 0 < (first.content[home, EMPTY] > 0.9).sum() <= len(out):
+        return np.ones(len(home), bool)
+    kinds = [*_USUAL, *[chess.PAWN] * 8]
+    return np.array(
+        [
+            kind <= chess.KNIGHT and any(gait(s, t, colour)[kind - 1] for t in out.tolist())
+            for s, kind in zip(home.tolist(), kinds, strict=True)
+        ]
+    )
