@@ -17,8 +17,8 @@ def test_evenings_with_habits_and_faults():
     check([run(seed, toy=True, faults=True) for seed in range(4)])
 
 
-def test_an_evening_on_real_photos(shared):
-    check([run(0, toy=False, faults=True)])
+def test_evenings_on_real_photos(shared):
+    check([run(seed, toy=False, faults=True) for seed in range(2)])
 
 
 @pytest.mark.parametrize("spoil", ["result", "move", "twice", "delete"])

@@ -129,8 +129,11 @@ class BestGame:
             if node is not best and node.score - node.sense > best.score - best.sense - EQUAL:
                 ties += ties_between(best.line, node.line)
         equals = defaultdict(list)
+        is_corrected = bool(ties) and any(line.fixed for line in lines)
         for tie in dict.fromkeys(ties):
             if tie.ply < len(lines) and lines[tie.ply].move == tie.move:
+                if is_corrected and not lines[tie.ply].back(1).board.is_legal(tie.rival):
+                    continue  # A correction has since put the rival in its place.
                 equals[tie.ply].append(tie.rival)
         return {ply: moves for ply, moves in equals.items() if not self._is_shown(ply, moves)}
 

@@ -10,7 +10,7 @@ from tracker.lattice import Node
 PLY = -3.0
 """Any one legal move. A constant, since 1/(legal moves) would favour lines with weak pieces."""
 UNDERPROMOTION = -4.5
-TAKEBACK = (0.0, -7.0, -7.5, -8.0, -8.0)
+TAKEBACK = (0.0, -7.0, -7.5, -8.0, -9.0)
 """By the number of plies taken back."""
 LONG_TAKEBACK = -9.5
 """Of any more plies than that, in a game on the clock."""
