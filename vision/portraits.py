@@ -23,8 +23,8 @@ KINDS = 6
 _HALF_WIDTH, _TALLEST, _WIDEST = 0.6, 2.05, 0.55
 """In squares."""
 _OUTLINE = np.array([[0, 0], [WIDTH, 0], [WIDTH, HEIGHT], [0, HEIGHT]], np.float32)
-_EVERY, _UNTIL = 6, 60
-"""Every so many pictures, early in a game, all the pieces are cut: they may no longer be hidden."""
+_SITTINGS = (0, 6, 16, 30)
+"""In a game's pictures of these numbers all the pieces are cut: they may no longer be hidden."""
 _MOST_MOVED = 4
 _LOCK = threading.Lock()
 
@@ -77,19 +77,25 @@ def windows(places: np.ndarray, camera: np.ndarray) -> tuple[np.ndarray, np.ndar
 
 
 def cut(
-    picture: Pyramid, sampler: Sampler, places: np.ndarray
+    picture: Pyramid, sampler: Sampler, squares: list[int]
 ) -> tuple[list[np.ndarray], np.ndarray]:
-    """The pixels of a portrait at each of these board points, and the steepness of each."""
-    corners, steepness = windows(places, sampler.camera)
-    outlines = (sampler.pixels(corners[..., :2], corners[..., 2:]) + 0.5) / 2**sampler.halvings
+    """The pixels of a portrait of each of these squares, and the steepness of each."""
+    outlines, steepness = _outlines(sampler)
     source, cuts = picture.level(sampler.halvings), []
-    for outline in (outlines - 0.5).astype(np.float32):
+    for outline in outlines[squares]:
         zoom = 2 if np.hypot(*(outline[1] - outline[0])) > 1.5 * WIDTH else 1
         matrix = cv2.getPerspectiveTransform(outline, _OUTLINE * zoom - 0.5)
         size = WIDTH * zoom, HEIGHT * zoom
         pixels = cv2.warpPerspective(source, matrix, size, borderMode=cv2.BORDER_REPLICATE)
         cuts.append(halved(pixels) if zoom == 2 else pixels)
-    return cuts, steepness
+    return cuts, steepness[squares]
+
+
+@functools.lru_cache(1)
+def _outlines(sampler: Sampler) -> tuple[np.ndarray, np.ndarray]:
+    corners, steepness = windows(CENTRES, sampler.camera)
+    outlines = (sampler.pixels(corners[..., :2], corners[..., 2:]) + 0.5) / 2**sampler.halvings
+    return (outlines - 0.5).astype(np.float32), steepness
 
 
 def take_portraits(
@@ -97,7 +103,7 @@ def take_portraits(
 ) -> dict[int, Portrait]:
     """Of the pieces that have just moved, in a game's picture of this number; at times, of all."""
     stands = (evidence.content[:, EMPTY] < 0.8) & (evidence.hidden < 0.5)
-    if number % _EVERY or number > _UNTIL:
+    if number not in _SITTINGS:
         moved = np.where(stands, evidence.change, 0)
         stands = moved > max(0, np.sort(moved)[-_MOST_MOVED - 1])
     squares = np.flatnonzero(stands).tolist()
@@ -106,7 +112,5 @@ def take_portraits(
     is_white = evidence.content[:, WHITE] > evidence.content[:, BLACK]
     return {
         square: Portrait(pixels, steepness, is_white=bool(is_white[square]))
-        for square, pixels, steepness in zip(
-            squares, *cut(picture, sampler, CENTRES[squares]), strict=True
-        )
+        for square, pixels, steepness in zip(squares, *cut(picture, sampler, squares), strict=True)
     }

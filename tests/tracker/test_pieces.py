@@ -121,6 +121,14 @@ def test_a_piece_that_was_overlooked_is_there_once_it_moves():
     assert (reading.fen, sans(reading)) == (chess.STARTING_FEN, "e4 Nf6 e5 Nd5")
 
 
+def test_a_pawn_that_is_hard_to_see_all_game_makes_no_odds_game():
+    faint = {"unsure": {"h7": (0.8, 0.0, 0.2)}}
+    moves = "Nf3 Nf6 d3 d6 Nc3 Nc6 e3 e6 Be2 Be7 a3 a6 b3 b6 Bb2 Bb7 Qd2 Qd7 Rb1 Rb8 g3 g6 a4 a5"
+    table = Table(**faint).play(moves, **faint)
+    assert table.finish().fen == chess.STARTING_FEN
+    assert sans(table.play("h3 h5 h4").finish()) == f"{moves} h3 h5 h4"
+
+
 def test_odds_may_be_given_just_after_the_clock_starts():
     table = Table()
     table.board.remove_piece_at(chess.A1)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import chess
 import numpy as np
 
-from tracker.line import Line
+from tracker.line import Line, codes_of
 from tracker.run import Opening, Picture, Run
 from tracker.starts.candidate import Candidate
 from tracker.starts.clues import Clues
@@ -30,6 +30,9 @@ _HALF_CASTLED = -8.0
 """The least that a picture scores just before castling: only the king may have been moved."""
 _HOPELESS = 25.0
 """A reading that falls this far behind is given up."""
+_DRIFT, _DRIFT_SHARE = 1.2, 0.7
+"""A square that seems empty costs a reading up to this at each picture. The clues count it too."""
+_USUAL, _USUAL_CODES = Opening(chess.STARTING_FEN), codes_of(chess.Board()).tobytes()
 _REFUTED = -12.0
 _PROMISE = 2.0
 """The weight of a hint's fitting a start better: a hint is a picture that may now be explained."""
@@ -108,16 +111,15 @@ class Contest:
         best = heapq.nlargest(
             _SHORTLIST + len(self._refuted), proposed, key=lambda each: each.rough
         )
-        codes = clues.trails.path[0].line.codes.tobytes()
-        own = [each for each in proposed if each.codes.tobytes() == codes]
-        floor = np.inf
-        for candidate in [*best, *own]:
+        kept = clues.trails.path[0].line.codes.tobytes(), _USUAL_CODES
+        floor = -np.inf
+        for candidate in [*best, *(each for each in proposed if each.codes.tobytes() in kept)]:
+            if candidate.rough < floor and candidate.codes.tobytes() not in kept:
+                continue
             opening = candidate.opening
             if opening in self._refuted or candidate.board.status() & ~_HARMLESS:
                 continue
-            floor = candidate.rough - _MARGIN if floor == np.inf else floor
-            if candidate.rough < floor and opening != run.opening:
-                continue
+            floor = max(floor, candidate.rough - _MARGIN)
             if opening in entries and entries[opening].candidate.prior >= candidate.prior:
                 continue
             entry = entries[opening] = _Entry(candidate, 0, is_tried=opening in self._scores)
@@ -133,6 +135,8 @@ class Contest:
     def _other_promise(self, candidate: Candidate) -> float:
         """Only a reading tells of a piece overlooked, and whether other rules end a surprise."""
         board, own = candidate.board, self._run.board
+        if candidate.opening == _USUAL and self._clues.trails.path[-1] in self._clues.trails.odd:
+            return _HOPELESS  # Whatever led away from it may have been a misreading.
         if board.occupied_co != own.occupied_co and len(self._pictures) > 1:
             return 0.1
         is_other = (board.turn, board.castling_rights) != (own.turn, own.castling_rights)
@@ -143,17 +147,21 @@ class Contest:
         candidate, present = entry.candidate, self._run
         run = Run(candidate.board, candidate.quarters, present.tracker.prior)
         run.tracker.long_takebacks = present.tracker.long_takebacks
-        entry.is_tried, lead = True, -np.inf
+        entry.is_tried, lead, drift, before = True, -np.inf, 0.0, 0.0
+        is_recounted = candidate.board.occupied != present.board.occupied
         for picture, node in zip(self._pictures, self._clues.trails.path, strict=True):
             run.add(picture)
             self._work += 1
-            if run.tracker.leader.score < node.score - _HOPELESS:
+            ahead = run.tracker.leader.score - node.score
+            drift += is_recounted * _DRIFT_SHARE * min(max(ahead - before, -_DRIFT), _DRIFT)
+            before = ahead
+            if ahead - drift < -_HOPELESS:
                 break
         else:
-            lead = _merit(run) - self._scores[present.opening]
+            lead = _merit(run) - self._scores[present.opening] - drift
         self._scores[candidate.opening] = self._scores[present.opening] + lead
         entry.evidence = self._clues.look(candidate.codes, candidate.quarters) + lead
-        if lead < _REFUTED:
+        if lead < _REFUTED and candidate.opening != _USUAL:
             self._refuted.add(candidate.opening)
         return run if lead > -np.inf else None
 

@@ -114,6 +114,8 @@ def _absences(clues: Clues) -> list[list[tuple[tuple[int, ...], float]]]:
             (each, gains[list(each)].sum() + (_ODDS - _MORE_ODDS) * bool(each)) for each in sets
         ]
         armies.append(sorted(odds, key=lambda pair: -pair[1])[:_ABSENCES])
+        if all(each for each, _ in armies[-1]):
+            armies[-1].append(((), 0.0))
     return armies
 
 

@@ -35,9 +35,9 @@ def simulated(seed: int) -> Iterator[Sitting]:
             x, y = place + rng.normal(0, scene.untidiness, 2).clip(-0.34, 0.34)
             men.append(Man(piece, x, y, rng.uniform(0, 2 * np.pi), rng.normal(1, 0.05)))
         if chosen := sitters(pieces, rng):
-            places = np.array([place for _, place in chosen])
+            squares = [int(x) + 8 * int(y) for _, (x, y) in chosen]
             sampler = Sampler(grid, camera, facing(camera))
-            pixels, steepness = cut(Pyramid(scene.draw(men)), sampler, places)
+            pixels, steepness = cut(Pyramid(scene.draw(men)), sampler, squares)
             yield chosen, np.array(pixels), steepness
 
 
