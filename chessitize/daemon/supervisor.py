@@ -80,6 +80,7 @@ class Supervisor:
         ours, theirs = socket.socketpair()
         environ = {**_LEAN, **_QUIET, **os.environ}
         environ.pop("LICHESS_TOKEN", None)
+        environ.setdefault("MALLOC_ARENA_MAX", "1")  # A heap for each thread costs 3 MB more.
         with ours:
             with theirs:
                 process = subprocess.Popen(self._command, stdin=theirs.fileno(), env=environ)
