@@ -22,6 +22,8 @@ _MORE_SQUARES = 0.4
 """Portraits on n squares count as n to this power: they err alike."""
 _MISLED = 0.0004
 """No look makes a kind less likely than this."""
+_ABSENT = 0.8
+"""No piece scores this share of what the other pieces do."""
 _STEEPNESS, _WORTH = (0.78, 0.92), (1.0, 0.4)
 """From above, heights do not show, and pieces on squares of one colour look alike."""
 _MOST_PORTRAITS, _MOST_OF_A_PAWN = 7, 2
@@ -65,7 +67,9 @@ class Gallery:
         groups = _ratios(_GROUP_SHARPNESS * _TRUSTS[:, None, None] * sights, _GROUP_MISLED)
         ratios += _GROUP_WEIGHT * groups[:, np.arange(len(present)), present].sum(axis=1)
         totals = np.logaddexp.reduce([pawns, ratios], axis=1) - np.log(len(_TRUSTS))
-        return float(self._worth * totals.sum())
+        # A portrait of an empty square looks like something too, which is no reason to fill it.
+        absent = _ABSENT * (len(kinds) - len(rows)) * max(float(table.mean(axis=1).max()), 0)
+        return float(self._worth * (totals.sum() + absent))
 
     def clarity(self) -> float:
         """From 0, if the start's pieces other than pawns are named by chance, to 1 if for sure."""

@@ -21,7 +21,7 @@ STARTING_SECONDS = 120.0
 SILENT_SECONDS = 15.0
 LONGEST_PAUSE = 10.0
 DEATHS_TO_AVOID_A_PICTURE = 3
-_LEAN = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
+_LEAN = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
 _QUIET = {"OPENCV_LOG_LEVEL": "ERROR"}  # Or each try at an absent webcam adds two lines to the log.
 
 
@@ -80,7 +80,6 @@ class Supervisor:
         ours, theirs = socket.socketpair()
         environ = {**_LEAN, **_QUIET, **os.environ}
         environ.pop("LICHESS_TOKEN", None)
-        environ.setdefault("MALLOC_ARENA_MAX", "1")  # A heap for each thread costs 3 MB more.
         with ours:
             with theirs:
                 process = subprocess.Popen(self._command, stdin=theirs.fileno(), env=environ)

@@ -146,6 +146,14 @@ def test_a_piece_may_be_put_down_just_after_a_scan():
     assert reading.fen == ENDING or reading.plies[0].doubtful
 
 
+def test_a_scanned_piece_between_two_squares_stood_on_the_one_that_it_could_move_from():
+    fen = "8/p6r/5R1p/8/2nPpK1P/3k4/PB6/8 b - - 0 1"
+    between = {"b4": (0.2, 0, 0.8), "c4": (0.38, 0, 0.62)}
+    table = Table(fen, start=Unstated.ANY, unsure=between)
+    reading = table.play("Ne3 Re6 Ng2+ Kf5 Rd7").finish()
+    assert (reading.fen, sans(reading)) == (fen, "Ne3 Re6 Ng2+ Kf5 Rd7")
+
+
 def test_odds_are_found_though_the_first_picture_was_missed():
     fen = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/R1BQKBNR w KQkq - 0 1"
     table = Table(fen)

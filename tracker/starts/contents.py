@@ -10,7 +10,7 @@ from tracker.lattice import Node
 STILL_SETTING_UP = 2
 """Up to so many plies, a piece may yet be put down or taken away."""
 
-_SUREST = 12.0
+_PLAIN, _SUREST = 3.0, 12.0
 _CHANGED, _PLAINLY_CHANGED = 1.5, 4.0
 _MOST_PICTURES = 60
 
@@ -26,8 +26,15 @@ def start_contents(path: Sequence[Node], pictures: Sequence[Evidence | None]) ->
     for node, evidence in seen[:_MOST_PICTURES]:
         visible = evidence.hidden < 0.5
         touched |= node.line.codes != path[0].line.codes
-        if node.line.length <= STILL_SETTING_UP and visible.all() and weight.any():
-            anew = _put_or_taken(evidence, total.argmax(axis=1) == EMPTY, touched)
+        if (
+            node.line.length <= STILL_SETTING_UP
+            and visible.all()
+            and weight.any()
+            and node.line.legal
+        ):
+            # What was not plain before may have been one piece between two squares.
+            was_plain = abs(total[:, EMPTY] - total[:, 1:].max(axis=1)) > _PLAIN * weight
+            anew = _put_or_taken(evidence, total.argmax(axis=1) == EMPTY, touched) & was_plain
             total[anew], weight[anew], still[anew] = 0, 0, True
         still &= (evidence.change < _CHANGED) | (weight == 0) | ~visible
         logs = np.log(evidence.content + np.exp(-_SUREST))
