@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from clock.control import TimeControl
+from clock.guidance import Search, Terms, Wish
 from clock.keys import Side
 from clock.timing import Correct, Penalty
 from clock.view import Choices
@@ -22,6 +23,7 @@ class Start:
     moved: bool = False
     """White moved and pressed without waiting for Black to start the clock."""
     pressed: Side | None = None
+    terms: Terms | None = None
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,40 @@ class Forfeit:
 
 
 @dataclass(frozen=True)
+class Ask:
+    """In a guided game."""
+
+    wish: Wish
+
+
+@dataclass(frozen=True)
+class SayMove:
+    """The move that the clock was in doubt about, in UCI. None if no move was made."""
+
+    move: str | None
+
+
+@dataclass(frozen=True)
+class Listen:
+    """To lichess, for challenges to this player. None stops that, and any search."""
+
+    player: str | None
+
+
+@dataclass(frozen=True)
+class Find:
+    """A game on lichess. None gives up the search."""
+
+    search: Search | None
+
+
+@dataclass(frozen=True)
+class AnswerChallenge:
+    id: str
+    accept: bool
+
+
+@dataclass(frozen=True)
 class ShutDown:
     pass
 
@@ -154,6 +190,11 @@ Order = (
     | Seat
     | NameGame
     | Forfeit
+    | Ask
+    | SayMove
+    | Listen
+    | Find
+    | AnswerChallenge
     | ShutDown
     | Open
 )

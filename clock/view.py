@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from clock.control import TimeControl
+from clock.guidance import Guidance, Lobby
 from clock.keys import Side
 from clock.settings import ClockSettings
 from clock.timing import Clock
@@ -94,6 +95,11 @@ class View:
     """White and Black at this board, if they have yet to play."""
     may_be_paired: bool = False
     """The game may be theirs, but does not have their names."""
+    guidance: Guidance | None = None
+    """If the game shown is a guided one."""
+    lobby: Lobby = field(default_factory=Lobby)
+    has_engine: bool = False
+    """The computer's high levels can be played."""
 
 
 class NewerChoices(ValueError):

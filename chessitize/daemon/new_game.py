@@ -6,6 +6,7 @@ from chessitize.corners import parse_corners
 from chessitize.errors import UsageError
 from clock.arrays import ARRAYS, array_fen, draw_array
 from clock.control import TimeControl
+from clock.guidance import Terms
 from clock.keys import Side
 
 MAX_NAME = 100
@@ -27,6 +28,9 @@ class NewGame:
     scan: bool = False
     pressed: Side | None = None
     """The button that started it."""
+    terms: Terms | None = None
+    tags: dict[str, str] | None = None
+    """What lichess says of the game and its players."""
 
 
 def parse_new_game(

@@ -1,0 +1,1 @@
+"""The computer and lichess, behind one interface."""
