@@ -1,4 +1,4 @@
-"""The rules of the pawn game: the first pawn on the far rank wins, and a side with no move loses."""
+"""The pawn game: the first pawn on the far rank wins, and a side with no move loses."""
 
 from collections.abc import Iterable, Iterator
 
