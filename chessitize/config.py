@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from chessitize.errors import ChessitizeError
+from chessitize.opponents.engines import EngineSettings
 from chessitize.places import config_path, state_dir
 from clock.settings import ClockSettings, DisplaySettings, PinSettings
 from clock.wiring import clashes
@@ -92,6 +93,7 @@ class Config:
     study: StudySettings = field(default_factory=StudySettings)
     broadcast: BroadcastSettings = field(default_factory=BroadcastSettings)
     web: WebSettings = field(default_factory=WebSettings)
+    engine: EngineSettings = field(default_factory=EngineSettings)
 
     @property
     def faults(self) -> tuple[Fault, ...]:
