@@ -19,23 +19,28 @@ _SEGMENTS = {
 }
 _GAP = 4
 _MAX_WIDTH = 28
+_SMALL_BELOW = 20
 
 
-def draw_number(draw: ImageDraw.ImageDraw, text: str, box: Box) -> list[tuple[int, int]]:
+def draw_number(
+    draw: ImageDraw.ImageDraw, text: str, box: Box, *, ink: int = 1
+) -> list[tuple[int, int]]:
     """Centre digits, colons and points in x, y, width, height. Gives each one's x and width."""
     left, top, width, height = box
     digits = sum(mark.isdigit() for mark in text)
-    stroke = 6 if digits <= 4 else 4
-    room = width - (len(text) - 1) * _GAP - (len(text) - digits) * stroke
-    digit_width = min(_MAX_WIDTH, room // digits)
+    stroke, gap, widest = 6 if digits <= 4 else 4, _GAP, _MAX_WIDTH
+    if height < _SMALL_BELOW:
+        stroke, gap, widest = 2, 2, 10
+    room = width - (len(text) - 1) * gap - (len(text) - digits) * stroke
+    digit_width = min(widest, room // digits)
     x = left + (room - digits * digit_width) // 2
     spans = []
     for mark in text:
         span = digit_width if mark.isdigit() else stroke
         for x0, y0, w, h in _bars(mark, span, height, stroke):
-            draw.rectangle((x + x0, top + y0, x + x0 + w - 1, top + y0 + h - 1), fill=1)
+            draw.rectangle((x + x0, top + y0, x + x0 + w - 1, top + y0 + h - 1), fill=ink)
         spans.append((x, span))
-        x += span + _GAP
+        x += span + gap
     return spans
 
 

@@ -5,9 +5,11 @@ from functools import lru_cache
 import segno
 from PIL import Image, ImageDraw
 
+from clock.diagram import draw_board
 from clock.digits import draw_number
+from clock.keys import Side
 from clock.lettering import LINE_HEIGHT, letter, wrap
-from clock.screen import Code, Digits, Face, Listing, Note, Panel, Rank
+from clock.screen import Code, Diagram, Digits, Face, Listing, Note, Panel, Prompt, Rank
 
 WIDTH, HEIGHT = 128, 64
 _FOOT = HEIGHT - LINE_HEIGHT
@@ -15,6 +17,7 @@ _ROWS = 4
 _MOST_FOOTER_ROWS = 2
 """A longer footer takes the place of the time."""
 _ICON = 12
+_TIMES_HEIGHT = 19
 # The largest QR code that leaves a margin at one pixel a module.
 _MAX_QR_VERSION = 10
 
@@ -30,6 +33,14 @@ class _Canvas:
         if mask.width:
             self.draw.bitmap((x + int((width - mask.width) * align), y), mask, fill=ink)
         return mask.width
+
+    def heading(self, text: str, x: int, y: int, width: int, most: int) -> int:
+        """Centred, at up to `most` times the usual size. Gives the height used."""
+        mask = letter(text, width)
+        scale = max(1, min(most, width // mask.width))
+        large = mask.resize((mask.width * scale, mask.height * scale), Image.Resampling.NEAREST)
+        self.draw.bitmap((x + (width - large.width) // 2, y), large, fill=1)
+        return large.height
 
     def bar(self, y: int) -> None:
         self.draw.rectangle((0, y, WIDTH - 1, y + LINE_HEIGHT - 1), fill=1)
@@ -59,6 +70,10 @@ def draw_panel(panel: Panel) -> Image.Image:
             _code(canvas, panel)
         case Rank():
             _rank(canvas, panel)
+        case Prompt():
+            _prompt(canvas, panel)
+        case Diagram():
+            _diagram(canvas, panel)
     return canvas.image
 
 
@@ -125,14 +140,33 @@ def _digits(canvas: _Canvas, digits: Digits) -> None:
 def _note(canvas: _Canvas, note: Note) -> None:
     top, bottom = 0, _FOOT if note.menu else HEIGHT
     if note.heading:
-        mask = letter(note.heading, WIDTH // 2 - 1)
-        scale = min(3, WIDTH // mask.width)
-        large = mask.resize((mask.width * scale, mask.height * scale), Image.Resampling.NEAREST)
-        canvas.draw.bitmap(((WIDTH - large.width) // 2, 0), large, fill=1)
-        top = large.height
+        top = canvas.heading(note.heading, 0, 0, WIDTH, 3)
     _paragraphs(canvas, note.lines, (0, top, WIDTH, bottom))
     if note.menu:
         canvas.menu(note.menu)
+
+
+def _prompt(canvas: _Canvas, prompt: Prompt) -> None:
+    half = WIDTH // 2
+    for x, side, time in zip((0, half), Side, prompt.times, strict=True):
+        runs = side is prompt.running
+        canvas.draw.rectangle((x, 0, x + half - 1, _TIMES_HEIGHT - 1), fill=int(runs))
+        draw_number(canvas.draw, time, (x + 3, 2, half - 6, _TIMES_HEIGHT - 4), ink=int(not runs))
+    top, bottom = _TIMES_HEIGHT + 1, _FOOT if prompt.menu else HEIGHT
+    if prompt.heading:
+        spare = (bottom - top) // LINE_HEIGHT - len(wrap(prompt.lines, WIDTH))
+        top += canvas.heading(prompt.heading, 0, top, WIDTH, max(2, min(3, spare)))
+    _paragraphs(canvas, prompt.lines, (0, top, WIDTH, bottom))
+    if prompt.menu:
+        canvas.menu(prompt.menu)
+
+
+def _diagram(canvas: _Canvas, diagram: Diagram) -> None:
+    board = draw_board(diagram.rows, diagram.marked, HEIGHT)
+    canvas.image.paste(board, (0, (HEIGHT - board.height) // 2))
+    left = HEIGHT + 2
+    top = canvas.heading(diagram.heading, left, 0, WIDTH - left, 2) if diagram.heading else 0
+    _paragraphs(canvas, diagram.caption, (left, top, WIDTH, HEIGHT))
 
 
 def _paragraphs(canvas: _Canvas, texts: tuple[str, ...], box: tuple[int, int, int, int]) -> None:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
-from clock import orders
+from clock import guided_entries, lobby, opponents, orders
 from clock.custom import time_entry
 from clock.faces import color_name, long_time
+from clock.guidance import Terms
 from clock.keys import Side
 from clock.pages import (
     HOME,
@@ -43,6 +44,8 @@ def idle(context: Context) -> list[Entry]:
         *_next_round(context.view),
         *([] if is_seated else _pairing(context.view)),
         submenu("Players", _seats),
+        *opponents.entries(choices),
+        lobby.entry(context.view.lobby),
         Entry(f"White: {choices.white_side or 'by camera'}", side),
         Entry(f"At flag: {'freeze' if choices.freeze else 'play on'}", freeze),
         *_starts(context.view),
@@ -140,6 +143,20 @@ def paused(context: Context) -> list[Entry]:
     ]
 
 
+def guided_paused(context: Context) -> list[Entry]:
+    view = context.view
+    terms = view.guidance.terms if view.guidance else Terms()
+    leave = confirmed("End, no result", orders.End("*", "declared"))
+    return [
+        Entry("Resume", Step(orders.Resume())),
+        *guided_entries.wishes(context),
+        leave if terms.opponent else submenu("Give a result", _results, index=4),
+        *[_upload(view)] * (not terms.pawns),
+        *_extras(view),
+        _SHUT_DOWN,
+    ]
+
+
 def asking(context: Context) -> list[Entry]:
     return [Entry("Still playing", Step(orders.PlayOn())), *_results(context)]
 
@@ -156,17 +173,35 @@ def finished(context: Context) -> list[Entry]:
     # The next two players must not find their game in these players' accounts.
     strangers = replace(choices, white_name="", black_name="")
     again = [Entry("Rematch", Step(orders.Dismiss(), choices=rematch))] * (view.reason != "forfeit")
+    terms = view.guidance.terms if view.guidance else None
+    if terms:
+        again = [Entry("Play again", _play_again(terms, context))]
+    stays = terms and (terms.pawns or terms.lichess)
     first, *others = *again, Entry("New game", Step(orders.Dismiss(), choices=strangers))
     return [
         *_pairing(view),
         first,
         *_next_round(view),
         *others,
-        *([] if view.uploaded else [_upload(view)]),
+        *([] if view.uploaded or stays else [_upload(view)]),
         *_left_over(view),
         *_extras(view),
         _SHUT_DOWN,
     ]
+
+
+def _play_again(terms: Terms, context: Context) -> Step:
+    """It leads to the last page before the start, since the pieces have yet to be set up."""
+    view, choices = context.view, context.choices
+    if terms.lichess:
+        return Step(orders.Dismiss(), then=lobby.first_page(view.lobby, terms.player))
+    same = replace(
+        choices,
+        control=view.clock.control if view.clock else choices.control,
+        white_name="" if WHITE in terms.opponent else view.white_name,
+        black_name="" if BLACK in terms.opponent else view.black_name,
+    )
+    return Step(orders.Dismiss(), choices=same, then=opponents.last_page(terms, choices))
 
 
 def _upload(view: View) -> Entry:

@@ -103,6 +103,10 @@ def finished_screen(view: View, menu: str) -> Screen:
     result = Note((view.notice or view.reason.capitalize(),), heading, menu)
     unsent = "Not sent" if view.skip_upload or view.private else "Saved"
     caption = ["On lichess" if view.uploaded else "Held for review" if view.held else unsent]
+    if view.guidance and view.guidance.terms.lichess:
+        caption = ["Played on lichess"]
+    elif view.guidance and view.guidance.terms.pawns:
+        caption = ["Saved"]
     if view.waiting:
         caption.append(f"{view.waiting} waiting")
     return Screen(result, Code(view.link, tuple(caption)) if view.link else Note(tuple(caption)))
@@ -130,7 +134,7 @@ def _time(clock: Clock, color: bool) -> str:
 
 def _face(view: View, clock: Clock, color: bool) -> Face:
     player = clock.player(color)
-    running = view.state == "running" and clock.turn == color
+    running = view.state == "running" and clock.turn == color and not clock.paused
     details = [f"#{player.moves}"]
     if player.period:
         details.insert(0, f"P{player.period + 1}")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from math import prod
+from typing import Protocol
 
 from clock.arrays import back_rank
 from clock.control import SECOND, Period
@@ -15,7 +16,10 @@ from clock.orders import DrawArray, Open, Order
 from clock.screen import Code, Digits, Listing, Note, Panel, Rank
 from clock.view import Choices, Extra, View
 
-_TURN = {Key.MINUS: -1, Key.PLUS: 1}
+TURN = {Key.MINUS: -1, Key.PLUS: 1}
+_NAME_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789_-"
+_NAME_LENGTHS = range(2, 31)
+_DELETE, _DONE = "Delete", "Done"
 HOME = 99
 """As `Step.back`, closes every page."""
 
@@ -33,6 +37,14 @@ class Context:
     view: View
     choices: Choices
     draft: Draft
+    toss: bool = True
+    """A coin, tossed afresh for each key."""
+
+
+class Page(Protocol):
+    def press(self, key: Key, context: Context) -> Step: ...
+
+    def panels(self, context: Context) -> tuple[Panel, Panel]: ...
 
 
 @dataclass(frozen=True)
@@ -44,6 +56,8 @@ class Step:
     back: int = 0
     choices: Choices | None = None
     draft: Draft | None = None
+    then: Page | None = None
+    """Opens once the order has made the clock idle."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +65,8 @@ class Entry:
     label: str
     step: Step
     help: tuple[str, ...] = ()
+    beside: Panel | None = None
+    """Shown in place of the help."""
 
 
 BACK = Step(back=1)
@@ -72,15 +88,16 @@ class ListPage:
         return rows[self.index % len(rows)]
 
     def press(self, key: Key, context: Context) -> Step:
-        if key in _TURN:
-            index = (self.index + _TURN[key]) % len(self.rows(context))
+        if key in TURN:
+            index = (self.index + TURN[key]) % len(self.rows(context))
             return Step(opens=replace(self, index=index), back=1)
         return self.current(context).step if key is Key.SELECT else BACK
 
     def panels(self, context: Context) -> tuple[Panel, Panel]:
         labels = tuple(entry.label for entry in self.rows(context))
-        hint = self.current(context).help or ("-/+: move", "Select: choose", "Big button: back")
-        return Listing(self.title, labels, self.index % len(labels)), Note(hint)
+        entry = self.current(context)
+        hint = Note(entry.help or ("-/+: move", "Select: choose", "Big button: back"))
+        return Listing(self.title, labels, self.index % len(labels)), entry.beside or hint
 
 
 @dataclass(frozen=True)
@@ -109,9 +126,9 @@ class NumberPage:
         return self.value // worth % self._bases[place], worth
 
     def press(self, key: Key, context: Context) -> Step:
-        if key in _TURN:
+        if key in TURN:
             digit, worth = self._digit(self.place)
-            change = (digit + _TURN[key]) % self._bases[self.place] - digit
+            change = (digit + TURN[key]) % self._bases[self.place] - digit
             return Step(opens=replace(self, value=self.value + change * worth), back=1)
         if key is not Key.SELECT:
             return BACK
@@ -167,7 +184,7 @@ class ArrayPage:
     """The Chess960 array to set up."""
 
     def press(self, key: Key, context: Context) -> Step:
-        return Step(DrawArray()) if key in _TURN else BACK
+        return Step(DrawArray()) if key in TURN else BACK
 
     def panels(self, context: Context) -> tuple[Panel, Panel]:
         view = context.view
@@ -179,7 +196,38 @@ class ArrayPage:
         return rank, Note((check, "-/+: draw another", "Select: done"))
 
 
-Page = ListPage | NumberPage | MessagePage | ExtraPage | ArrayPage
+@dataclass(frozen=True)
+class NamePage:
+    """Spells a user name, a letter at a time."""
+
+    title: str
+    done: Callable[[str], Step]
+    name: str = ""
+    index: int = 0
+
+    @property
+    def _wheel(self) -> tuple[str, ...]:
+        letters = _NAME_LETTERS if len(self.name) < _NAME_LENGTHS[-1] else ""
+        return *letters, *[_DELETE] * bool(self.name), *[_DONE] * (len(self.name) in _NAME_LENGTHS)
+
+    def press(self, key: Key, context: Context) -> Step:
+        if key in TURN:
+            index = (self.index + TURN[key]) % len(self._wheel)
+            return Step(opens=replace(self, index=index), back=1)
+        if key is not Key.SELECT:
+            return BACK
+        chosen = self._wheel[self.index]
+        if chosen == _DONE:
+            step = self.done(self.name)
+            return replace(step, back=step.back + 1)
+        name = self.name[:-1] if chosen == _DELETE else self.name + chosen
+        return Step(opens=replace(self, name=name, index=0), back=1)
+
+    def panels(self, context: Context) -> tuple[Panel, Panel]:
+        chosen = self._wheel[self.index]
+        select = "Select: add it" if len(chosen) == 1 else f"Select: {chosen.lower()}"
+        hint = "-/+: letter", select, "Done is before a", "Big button: cancel"
+        return Note((self.title, f"{self.name}_"), menu=chosen), Note(hint)
 
 
 def submenu(

@@ -62,7 +62,36 @@ class Rank:
     marked: frozenset[str] = frozenset()
 
 
-Panel = Face | Listing | Digits | Note | Code | Rank
+@dataclass(frozen=True)
+class Prompt:
+    """Both times, each on its button's side, over what the player is to do."""
+
+    times: tuple[str, str]
+    running: Side | None = None
+    heading: str = ""
+    lines: tuple[str, ...] = ()
+    menu: str = ""
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """A board, with a few short words beside it."""
+
+    rows: tuple[str, ...]
+    """From the top, in a FEN's letters, with a point for an empty square."""
+    marked: frozenset[tuple[int, int]] = frozenset()
+    """Rows and columns."""
+    heading: str = ""
+    caption: tuple[str, ...] = ()
+
+
+Panel = Face | Listing | Digits | Note | Code | Rank | Prompt | Diagram
+
+
+@dataclass(frozen=True)
+class Chime:
+    about: str
+    beeps: int = 1
 
 
 @dataclass(frozen=True)
@@ -72,3 +101,5 @@ class Screen:
     lit: Side | None = None
     countdown: int | None = None
     """The buzzer sounds when this changes: seconds to the flag, and 0 once it has fallen."""
+    chime: Chime | None = None
+    """It sounds once, when it appears or changes."""

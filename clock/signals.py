@@ -6,11 +6,12 @@ from gpiozero import LED, Buzzer, Factory
 
 from clock.buttons import claim
 from clock.keys import Side
-from clock.screen import Screen
+from clock.screen import Chime, Screen
 from clock.settings import PinSettings
 
 _TICK_SECONDS = 0.06
 _FLAG_SECONDS = 0.8
+_CHIME_SECONDS = 0.1
 
 
 class Signals:
@@ -27,6 +28,7 @@ class Signals:
             self._stack = stack.pop_all()
         self._lit: Side | None = None
         self._countdown: int | None = None
+        self._chime: Chime | None = None
 
     def use_buzzer(self, wanted: bool) -> None:
         """Raises PinError."""
@@ -44,7 +46,9 @@ class Signals:
                 led.value = side is screen.lit
         if self._buzzer and self._sounds and screen.countdown not in (None, self._countdown):
             self._buzzer.beep(_TICK_SECONDS if screen.countdown else _FLAG_SECONDS, 0, n=1)
-        self._lit, self._countdown = screen.lit, screen.countdown
+        elif self._buzzer and self._sounds and screen.chime and screen.chime != self._chime:
+            self._buzzer.beep(_CHIME_SECONDS, _CHIME_SECONDS, n=screen.chime.beeps)
+        self._lit, self._countdown, self._chime = screen.lit, screen.countdown, screen.chime
 
     def close(self) -> None:
         self._stack.close()

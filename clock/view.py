@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from clock.control import TimeControl
-from clock.guidance import Guidance, Lobby
+from clock.guidance import LEVELS, Guidance, Lobby
 from clock.keys import Side
 from clock.settings import ClockSettings
 from clock.timing import Clock
@@ -17,6 +17,8 @@ Board = Literal["ready", "looking", "no board", "out of view", "wrong position",
 
 CHOICES_VERSION = 1
 CUSTOM_SLOTS = 5
+ColorChoice = Literal["white", "black", "random"]
+COLOR_CHOICES: tuple[ColorChoice, ...] = ("white", "black", "random")
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,9 @@ class Choices:
     """Newest first."""
     settings: ClockSettings | None = None
     """The configuration that these choices were made under."""
+    level: int = LEVELS[0]
+    color: ColorChoice = "white"
+    """Of the last game against the clock. They are offered first, and start nothing."""
 
     @classmethod
     def restore(cls, settings: ClockSettings, saved: Choices | None = None) -> Choices:
@@ -149,6 +154,8 @@ class Choices:
             "black_name": self.black_name,
             "customs": [str(custom) for custom in self.customs],
             "settings": self.settings and asdict(self.settings),
+            "level": self.level,
+            "color": self.color,
         }
 
     @classmethod
@@ -167,6 +174,8 @@ class Choices:
                 str(data["black_name"]),
                 tuple(map(TimeControl.parse, data["customs"][:CUSTOM_SLOTS])),
                 ClockSettings(**data["settings"]) if data["settings"] else None,
+                int(data["level"]) if data.get("level") in LEVELS else cls.level,
+                data["color"] if data.get("color") in COLOR_CHOICES else cls.color,
             )
         except (AttributeError, KeyError, TypeError) as error:
             raise ValueError(f"the menu's choices are damaged ({error!r}); choose again") from error

@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from clock.control import TimeControl
 from clock.drawing import HEIGHT, WIDTH, draw_panel
+from clock.guidance import Belongs, Guidance, Named, Terms
 from clock.keys import Key, Side
 from clock.lettering import letter
 from clock.menu import HOMES, Menu
@@ -22,6 +23,7 @@ CHOICES = Choices(TimeControl.parse("5+3"))
 QUESTION = Question("23. Rfe1 or Rae1?", ("Rfe1", "Rae1"))
 # These lists are long, and clock.md describes them.
 _CLOSED = {"Time control", "Method", "White", "Black"}
+_LEFT_OUT = {"Play the clock", "Pawn game"}
 
 
 def game(text: str, white_ms: int, black_ms: int, moves: int, turn: bool = WHITE) -> View:
@@ -49,6 +51,12 @@ def screens() -> dict[str, Screen]:
     page = "http://chessitize.local:8080/games/000012-3fa9"
     begun = replace(game("5+3", 301_000, 303_000, 0), just_begun=True)
     correct = [Key.PLUS] * 3 + [Key.SELECT] * 4
+    fen = "r1bqkb1r/pppp1ppp/2n2n2/4p3/2B1P3/5N2/PPPP1PPP/RNBQK2R w KQkq - 4 4"
+    reply = Guidance(Terms((BLACK,), 3), fen, Named("g8f6", "Nf6"))
+    astray = replace(reply, wrong=(Belongs("f6", "n"), Belongs("h6", "")))
+    guided = game("15+10", 887_000, 928_000, 3)
+    assert guided.clock
+    guided = replace(guided, clock=guided.clock.apply(Pause(0)))
     return {
         "Ready: Black presses to start": after([], idle),
         "Choosing a control": after([Key.SELECT] + [Key.PLUS] * 13, idle),
@@ -67,6 +75,8 @@ def screens() -> dict[str, Screen]:
         "Pieces swept away": after([Key.PLUS], replace(blitz, ask_result=True)),
         "Resumed, with a piece astray": after([], replace(blitz, differences=("f1", "b5"))),
         "The next game has begun": after([], replace(begun, last_result_due=True)),
+        "The clock's reply": after([], replace(guided, guidance=reply)),
+        "The reply was made wrongly": after([], replace(guided, guidance=astray)),
         "Asking about a move": after([Key.PLUS], replace(finished, question=QUESTION)),
         "Held for review": after([], replace(finished, link=page, held=True)),
         "Finished and uploaded": after([], replace(finished, link=link, uploaded=True)),
@@ -99,6 +109,8 @@ def branches(page: ListPage, context: Context, indent: str = "") -> Iterator[str
 
 def _abridged(page: ListPage) -> ListPage:
     """Of a long list, only the entries that lead further."""
+    if page.title in _LEFT_OUT:
+        return replace(page, entries=lambda _: [])
     if page.title not in _CLOSED:
         return page
     return replace(page, entries=lambda c: [e for e in page.entries(c) if e.step.opens])
@@ -106,7 +118,7 @@ def _abridged(page: ListPage) -> ListPage:
 
 def menu_tree() -> str:
     context = Context(game("5+3", 187_000, 142_000, 17), CHOICES, Draft())
-    homes = {name: home for name, home in HOMES.items() if name not in ("running", "question")}
+    homes = {name: HOMES[name] for name in ("idle", "paused", "asking", "finished")}
     trees = ("\n".join((name, *branches(home, context))) for name, home in homes.items())
     return "\n\n".join(trees)
 

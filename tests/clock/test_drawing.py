@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import cv2
 import numpy as np
 import pytest
@@ -7,7 +9,8 @@ from hypothesis import strategies as st
 
 from clock import lettering
 from clock.drawing import draw_panel
-from clock.screen import Code, Face, Listing, Note
+from clock.keys import Side
+from clock.screen import Code, Diagram, Face, Listing, Note, Prompt
 
 
 def pixels(panel):
@@ -77,3 +80,21 @@ def test_without_dejavu_accents_are_dropped(monkeypatch):
     monkeypatch.setattr(lettering, "_wide_font", lambda: None)
     letter = lettering.letter.__wrapped__
     assert letter("Dvořák Ян", 128).tobytes() == letter("Dvorák ??", 128).tobytes()
+
+
+@pytest.mark.parametrize(("size", "pieces"), [(8, ".PNBRQKpnbrqk"), (5, ".Pp")])
+def test_any_two_pieces_differ_by_several_pixels_marked_or_not(size, pieces):
+    boards = [
+        pixels(Diagram((piece * size, *["." * size] * (size - 1)), frozenset(marked))) > 0
+        for piece in pieces
+        for marked in ((), {(0, column) for column in range(size)})
+    ]
+    assert min((one != other).sum() for one, other in combinations(boards, 2)) >= 4 * size
+
+
+@pytest.mark.parametrize("time", ["8.8", "88:08", "10:08:08"])
+def test_a_prompt_leaves_both_times_whole_and_the_running_one_inverted(time):
+    plain = pixels(Prompt((time, time)))[:19] > 0
+    assert plain.any() and np.array_equal(plain[:, :64], plain[:, 64:])
+    busy = pixels(Prompt((time, time), Side.RIGHT, "exd8=Q+", ("word " * 30,), "Menu"))[:19] > 0
+    assert np.array_equal(busy, np.hstack((plain[:, :64], ~plain[:, 64:])))

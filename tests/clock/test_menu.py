@@ -1,5 +1,3 @@
-"""The tests drive the menu as a player does: by reading the screen and pressing keys."""
-
 import runpy
 from dataclasses import replace
 from pathlib import Path
@@ -11,56 +9,19 @@ from hypothesis import strategies as st
 from clock import orders
 from clock.control import TimeControl
 from clock.drawing import draw_panel
+from clock.guidance import Challenge, Lobby
 from clock.keys import Key, Side
-from clock.menu import Menu
-from clock.screen import Code, Digits, Face, Listing
+from clock.screen import Code, Face
 from clock.timing import BLACK, WHITE, Clock, Correct, Pause, Penalty
 from clock.view import Choices, Extra, View
+from tests.clock.player import BLITZ, Player
 
 parse = TimeControl.parse
-BLITZ = parse("5+3")
 IDLE = View(players=("Ann", "Bob"), extras=(Extra("hotspot", "Hotspot", ("pw",), "WIFI:S:c;;"),))
 RUNNING = View("running", Clock.start(parse("40/90+30, 30+30"), 0), Side.LEFT)
 PAUSED = replace(RUNNING, state="paused", clock=RUNNING.clock.apply(Pause(1234)))
 ASKING = replace(RUNNING, ask_result=True)
 FINISHED = View("finished", Clock.start(parse("5 vs 1"), 0), white_name="Ann", black_name="Bob")
-
-
-class Player:
-    def __init__(self, view, **choices):
-        self.view, self.menu, self.orders = view, Menu(Choices(BLITZ, **choices)), []
-
-    @property
-    def panel(self):
-        return self.menu.screen(self.view).left
-
-    @property
-    def label(self):
-        if isinstance(self.panel, Listing):
-            return self.panel.rows[self.panel.selected]
-        return self.panel.footer if isinstance(self.panel, Face) else self.panel.menu
-
-    def press(self, *keys):
-        for key in keys:
-            self.orders += self.menu.press(key, self.view)
-        return self
-
-    def choose(self, *path):
-        """Each step is the start of an entry's label, or the digits to enter."""
-        for wanted in path:
-            if isinstance(self.panel, Digits):
-                for digit in wanted.replace(":", ""):
-                    self._find(digit, lambda: self.panel.text[self.panel.cursor])
-            else:
-                self._find(wanted, lambda: self.label)
-        return self
-
-    def _find(self, wanted, shown):
-        for _ in range(40):
-            if shown().startswith(wanted):
-                return self.press(Key.SELECT)
-            self.press(Key.PLUS)
-        pytest.fail(f"{wanted} is not on {self.panel}")
 
 
 @pytest.mark.parametrize(
@@ -183,6 +144,23 @@ def test_an_extra_shows_its_code():
 
 
 KEYS = st.sampled_from([*Key, Key.SELECT, Key.SELECT, Key.PLUS, Key.MINUS])
+
+
+LOBBY = Lobby(("Ann", "Bob"), "Ann", challenges=(Challenge("id", "carl", "10+5"),), rivals=("dan",))
+
+
+@settings(max_examples=20)
+@given(
+    st.lists(KEYS, min_size=20, max_size=40),
+    st.sampled_from([("Play the clock",), ("Pawn game",), ("Play on lichess", "Ann", "Challenge")]),
+)
+def test_any_keys_in_choosing_an_opponent_leave_nobody_listening_at_home(keys, path):
+    player = Player(replace(IDLE, lobby=LOBBY)).choose(*path)
+    for key in keys:
+        screen = player.press(key).screen
+        assert draw_panel(screen.left).getbbox() and draw_panel(screen.right).getbbox()
+        listeners = [None, *(o.player for o in player.orders if isinstance(o, orders.Listen))]
+        assert not (isinstance(screen.left, Face) and listeners[-1])
 
 
 @settings(max_examples=60)

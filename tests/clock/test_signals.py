@@ -3,7 +3,7 @@ import pytest
 
 from clock.buttons import open_pins
 from clock.keys import Side
-from clock.screen import Note, Screen
+from clock.screen import Chime, Note, Screen
 from clock.settings import PinSettings
 from clock.signals import Signals
 
@@ -31,5 +31,16 @@ def test_the_buzzer_sounds_once_for_each_count_if_chosen(monkeypatch, chosen, ex
     signals = Signals(PINS, open_pins("mock"), buzzer=chosen)
     for countdown in (None, 10, 10, None, 1, 0, 0):
         signals.show(screen(countdown=countdown))
+    signals.close()
+    assert beeps == expected
+
+
+@pytest.mark.parametrize(("chosen", "expected"), [(False, []), (True, [1, 2, 1])])
+def test_each_chime_sounds_once_if_chosen(monkeypatch, chosen, expected):
+    beeps, reply, wrong = [], Chime("reply"), Chime("wrong", 2)
+    monkeypatch.setattr(gpiozero.Buzzer, "beep", lambda _, on, off, n: beeps.append(n))
+    signals = Signals(PINS, open_pins("mock"), buzzer=chosen)
+    for chime in (None, reply, reply, wrong, wrong, None, reply):
+        signals.show(Screen(Note(()), Note(()), chime=chime))
     signals.close()
     assert beeps == expected

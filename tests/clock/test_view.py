@@ -14,12 +14,20 @@ SAVED = replace(
     freeze=True,
     white_side=Side.RIGHT,
     white_name='Zoë "Z"',
+    level=4,
+    color="random",
 )
 
 
 def test_choices_survive_a_restart():
     read = Choices.from_json(json.loads(json.dumps(SAVED.to_json())))
     assert Choices.restore(ClockSettings(), read) == SAVED
+
+
+@pytest.mark.parametrize("stored", [{}, {"level": 9, "color": "red"}, {"level": [], "color": {}}])
+def test_choices_stored_with_no_usable_level_still_open(stored):
+    data = {key: value for key, value in SAVED.to_json().items() if key not in ("level", "color")}
+    assert Choices.from_json(data | stored) == replace(SAVED, level=1, color="white")
 
 
 def test_an_edited_setting_replaces_only_its_own_choice():
