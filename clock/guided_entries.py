@@ -6,6 +6,7 @@ from clock.pages import HOME, Context, Entry, Step, confirmed
 from clock.position import san
 
 NO_MOVE = "No move"
+_NO_LINK = "No link"
 
 
 def wishes(context: Context) -> list[Entry]:
@@ -37,7 +38,7 @@ def online(context: Context) -> list[Entry]:
 
 
 def is_cut_off(guidance: Guidance) -> bool:
-    return "connect" in guidance.remark.lower()
+    return guidance.remark.startswith(_NO_LINK)
 
 
 def candidates(guidance: Guidance) -> list[Named]:

@@ -23,7 +23,7 @@ REPLY, HINT = Named("g8f6", "Nf6"), Named("e4e5", "e5")
 WRONG = Belongs("h6", ""), Belongs("f6", "n")
 MANY = tuple(Belongs(f"{file}2", "P") for file in "abcdefgh")
 WISHES = "hint", "takeback", "draw", "resign"
-CUT_OFF = "Connection lost"
+CUT_OFF = "No link to lichess"
 CLOCK = Clock.start(BLITZ, 0).at(4000)
 
 
@@ -66,7 +66,7 @@ def test_a_pawns_last_step_is_no_promotion():
     ("fen", "chess960"),
     [
         ("r3k2r/8/8/8/8/8/8/R3K2R b KQkq - 0 1", False),
-        ("4k3/8/8/8/8/8/8/1R2KR2 w FB - 0 1", True),
+        ("4k3/8/8/8/8/8/8/1R2K2R w HB - 0 1", True),
         ("4k3/8/8/8/8/8/8/RK5R w HA - 0 1", True),
         ("3r2k1/4P3/8/8/8/8/8/1N4K1 w - - 0 1", False),
     ],
