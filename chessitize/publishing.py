@@ -97,7 +97,7 @@ class Publisher:
 def entry_of(game: StoredGame, record: Record) -> Entry | None:
     """The outbox's record, as far as the game's own folder tells it."""
     known, written = record.publication, game.written(record)
-    if not written:
+    if not written or record.stays_here:
         return None
     deliveries = {
         to: Delivery(

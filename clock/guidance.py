@@ -7,7 +7,7 @@ back if they stray. Every game with an opponent is one, and so is the pawn game.
 from dataclasses import dataclass
 from typing import Literal
 
-LEVELS = range(1, 9)
+LEVELS, ENGINE_LEVELS = range(1, 9), range(5, 9)
 PAWN_GAMES = {
     8: "8/pppppppp/8/8/8/8/PPPPPPPP/8 w - - 0 1",
     5: "8/8/8/ppppp3/8/8/8/PPPPP3 w - - 0 1",

@@ -94,13 +94,15 @@ class Clock:
     """Whose flag fell first."""
     flag_at: int | None = None
     history: tuple[Clock, ...] = ()
+    held: bool = False
+    """The game goes on, but the time is nobody's."""
 
     @classmethod
     def start(
         cls, control: TimeControl, at: int, *, turn: bool = WHITE, freeze: bool = False
     ) -> Clock:
         white, black = (Player(p[0].time + p[0].advance) for p in (control.white, control.black))
-        return cls(control, freeze, white, black, turn, at)._recorded(())
+        return cls(control, freeze, white, black, turn, at).with_press()
 
     def player(self, color: bool) -> Player:
         return self.white if color else self.black
@@ -138,6 +140,8 @@ class Clock:
     def at(self, now: int) -> Clock:
         """The state once time has run on to `now`. Time never runs backwards."""
         clock = self
+        if clock.held and not clock.paused:
+            return replace(clock, now=max(now, clock.now))
         while clock.now < now and not clock.paused:
             clock = clock._run(now - clock.now)
         return clock
@@ -147,7 +151,7 @@ class Clock:
         match event:
             case Press(color=color):
                 counts = color == clock.turn and not clock.paused
-                return (clock._complete_move() if counts else clock)._recorded(clock.history)
+                return (clock.with_move() if counts else clock).with_press()
             case Pause():
                 return replace(clock, paused=True)
             case Resume(at=at):
@@ -172,8 +176,9 @@ class Clock:
             history=tuple(each.swapped() for each in self.history),
         )
 
-    def _recorded(self, history: tuple[Clock, ...]) -> Clock:
-        return replace(self, history=(*history, replace(self, history=())))
+    def with_press(self) -> Clock:
+        """One more is counted."""
+        return replace(self, history=(*self.history, replace(self, history=())))
 
     def _with(self, color: bool, player: Player) -> Clock:
         return replace(self, white=player) if color else replace(self, black=player)
@@ -225,7 +230,8 @@ class Clock:
         entered = self._with(color, replace(player, period=player.period + 1))
         return entered._add(color, new.time + bonus)
 
-    def _complete_move(self) -> Clock:
+    def with_move(self) -> Clock:
+        """The mover gets what a move earns, and the other clock starts."""
         mover, player = self.turn, self.player(self.turn)
         clock = self._with(mover, replace(player, moves=player.moves + 1))
         if not (player.fallen or self.frozen):

@@ -30,6 +30,8 @@ COMMANDS: dict[type | str, Callable[..., Any]] = {
     orders.LastResult: lambda d, order, _: d.core.give_last_result(order.result),
     orders.Rematch: lambda d, *_: d.core.name_rematch(),
     orders.SkipUpload: lambda d, order, _: d.core.change(d.core.state.game, Skip(order.skip)),
+    orders.Ask: lambda d, order, at: d.core.guide.ask(order.wish, at),
+    orders.SayMove: lambda d, order, at: d.core.guide.say_move(order.move, at),
     orders.Dismiss: lambda d, *_: d.core.dismiss(),
     orders.Remember: lambda d, order, _: d.housekeeping.remember(order.choices),
     orders.SetEvent: lambda d, order, at: round_requests.take_settings(
@@ -47,6 +49,8 @@ COMMANDS: dict[type | str, Callable[..., Any]] = {
     "pause": requests.pause,
     "resume": lambda d: d.do(d.core.resume),
     "end": requests.end,
+    "ask": requests.ask,
+    "say_move": requests.say_move,
     "rewind": requests.rewind,
     "change": requests.change,
     "forget": requests.forget,

@@ -11,7 +11,8 @@ from typing import Any
 from chessitize.config import Config
 from chessitize.daemon import life, messages, referee
 from chessitize.daemon.forfeits import may_be_forfeited, record_to_forfeit
-from chessitize.daemon.new_game import NewGame
+from chessitize.daemon.guide import Guide
+from chessitize.daemon.new_game import NewGame, guided_start
 from chessitize.daemon.news import take_in
 from chessitize.daemon.state import State
 from chessitize.daemon.system import Calendar
@@ -23,6 +24,7 @@ from chessitize.journal.splitting import second_game
 from chessitize.journal.store import GameStore, WriteUp, next_id
 from chessitize.journal.times import crossed_presses
 from chessitize.journal.writer import Writer
+from chessitize.opponents.opponent import Word
 from clock.arrays import array_fen, draw_array
 from clock.keys import Side
 from clock.timing import Clock
@@ -59,6 +61,8 @@ class Core:
         self._writer, self._tell_worker = writer, tell_worker
         self._changes = itertools.count()
         self._newest: str | None = None
+        self.has_engine = False
+        self.guide = Guide(self, tell_worker)
         self.choices: Callable[[], Choices] = partial(Choices.restore, config.clock)
         """What the menu has chosen for the next game."""
         self.introduce: Callable[[str, str, str], dict[str, str]] = _only_names
@@ -70,12 +74,12 @@ class Core:
         self._newest = next(reversed(store.ids()), None)
         if not newest:
             return
-        self._set(game=newest.id, quiet_since=now)
+        self.set(game=newest.id, quiet_since=now)
         try:
             record = newest.record()
         except (ChessitizeError, OSError) as error:
             return self.note_error(f"game {newest.id} cannot be taken up: {error}")
-        self._set(record=record)
+        self.set(record=record)
         self.unsettle(newest.id)
         if origin := record.start.origin:
             with suppress(ChessitizeError, OSError):  # The power may have failed in between.
@@ -83,13 +87,16 @@ class Core:
                     split = events.Split(origin.press + record.start.moved, newest.id)
                     self.change(origin.game, split)
         if self.state.stage != "finished" and not record.clock.paused:
-            self._emit(events.Pause(record.last_at, restart=True))
+            self.emit(events.Pause(record.last_at, restart=True))
+        if self.guide.is_online:
+            self.emit(events.Resume(now))
         if record.start.boot != self._calendar.boot or record.sequel:
             self.dismiss()
 
     def briefing(self) -> Iterator[object]:
         """All that a new worker has to be told."""
         state = self.state
+        self.guide.tell_again()
         yield from (state.plan, messages.Pose(state.posed))
         yield messages.OnAir(self.config.broadcast.enabled)
         if state.game and state.record:
@@ -107,6 +114,8 @@ class Core:
 
     def start(self, new: NewGame, at: int) -> None:
         self._require("start")
+        if new.terms:
+            return self._start_guided(new, at)
         old, game = self.state, self.new_id()
         chosen = new if new.fen or new.scan else old.plan
         moved = new.moved and not chosen.scan
@@ -130,11 +139,20 @@ class Core:
         if moved:
             self.press(new.white_side, at)
         elif chosen.scan and new.pressed:  # The position is as it stands, and the other is to move.
-            self._emit(events.Correct(at, turn=new.pressed is not new.white_side))
+            self.emit(events.Correct(at, turn=new.pressed is not new.white_side))
+
+    def _start_guided(self, new: NewGame, at: int) -> None:
+        start = guided_start(new, self.state, at, has_engine=self.has_engine)
+        start = replace(start, boot=self._calendar.boot, tags=self._dated(at) | start.tags)
+        self._writer.append(game := self.new_id(), start)
+        self.pose(None)
+        self._take_up(game, Record.replay([start]))
 
     def _tags(self, at: int) -> dict[str, str]:
-        date = self._calendar.date_of(at) or UNKNOWN_DATE
-        return {"Date": date, **self._calendar.time_tag(at), **self.config.event.tags()}
+        return self._dated(at) | self.config.event.tags()
+
+    def _dated(self, at: int) -> dict[str, str]:
+        return {"Date": self._calendar.date_of(at) or UNKNOWN_DATE, **self._calendar.time_tag(at)}
 
     def new_id(self) -> str:
         self._newest = next_id(self._newest)
@@ -151,7 +169,7 @@ class Core:
         game, record, choices = self._game, self._record, self.choices()
         side = record.side_of(record.pressed[split.press - 1].color)
         white_side = choices.white_side or split.white_side or (side if split.moved else side.other)
-        self._set(progress=progress)
+        self.set(progress=progress)
         verdict = referee.verdict(self.state, record, record.clock.after(split.press))
         result, cause = verdict or ("*", Cause.LEFT)
         split = replace(split, into=self.new_id(), white_side=white_side)
@@ -163,24 +181,24 @@ class Core:
         self._writer.append(split.into, *journal)
         self.change(game, split)
         self._take_up(split.into, Record.replay(journal))
-        self._set(board=messages.BoardNews("ready"))
+        self.set(board=messages.BoardNews("ready"))
 
     def answer(self, label: str | None, at: int) -> None:
         """The display's question. None means that the players cannot say."""
         question = self.state.open_question(at)
         if label is None:
-            self._set(declined=True)
+            self.set(declined=True)
         elif question and label in question.answers:
             self.change(self._game, question.answers[label])
 
     def give_last_result(self, result: Result) -> None:
         if (last := self.state.last_game) and last.needs_result:
-            self._set(last_game=replace(last, needs_result=False))
+            self.set(last_game=replace(last, needs_result=False))
             self.change(last.id, events.Amend(result=result))
 
     def name_rematch(self) -> None:
         if (last := self.state.last_game) and last.names:
-            self._set(last_game=replace(last, names=None))
+            self.set(last_game=replace(last, names=None))
             self.change(self._game, events.Amend({"White": last.names[1], "Black": last.names[0]}))
 
     def plan(self, **changes: Any) -> None:
@@ -192,7 +210,7 @@ class Core:
         if plan.fen != self.state.plan.fen:
             self.pose(None)
         is_other = replace(plan, corners=None) != replace(self.state.plan, corners=None)
-        self._set(plan=plan)
+        self.set(plan=plan)
         self._tell_worker(plan)
         if is_other:
             self.scout()
@@ -208,7 +226,7 @@ class Core:
 
     def pose(self, fen: str | None) -> None:
         if fen != self.state.posed:
-            self._set(posed=fen)
+            self.set(posed=fen)
             self._tell_worker(messages.Pose(fen))
 
     def press(self, side: Side, at: int) -> None:
@@ -217,15 +235,15 @@ class Core:
             color = side is self._record.start.white_side
             if self._record.either_may_move and self.state.stage == "running":
                 self._give_first_move(color, at)
-            self._emit(events.Press(at, color))
-            self._set(differences=self.state.differences * self._record.clock.paused)
+            self.emit(events.Press(at, color))
+            self.set(differences=self.state.differences * self._record.clock.paused)
 
     def _give_first_move(self, color: bool, at: int) -> None:
         """Whoever presses first was to move, and the time so far was theirs."""
         clock = self._record.clock.at(at)
         if color != clock.turn:
             due = Clock.start(clock.control, 0, turn=color).at(clock.used)
-            self._emit(events.Correct(at, due.ms(True), due.ms(False), turn=color))
+            self.emit(events.Correct(at, due.ms(True), due.ms(False), turn=color))
 
     def _check_sides(self, now: int) -> None:
         """A scanned position need not show where White sits, but the presses do."""
@@ -233,12 +251,18 @@ class Core:
         if record and record.start.scan:
             crossed = crossed_presses(record, state.progress.shots, state.first_mover)
             if crossed >= _CROSSED:
-                self._emit(events.Swap(now))
+                self.emit(events.Swap(now))
 
     def pause(self, at: int) -> None:
         if self.state.stage != "paused":
             self._require("pause")
             self._time(events.Pause(at))
+
+    def halt(self, at: int) -> None:
+        """The daemon is about to stop."""
+        if self.state.in_play and not self.guide.is_online:
+            self.pause(at)
+        self.guide.close()
 
     def resume(self, at: int) -> None:
         if self.state.stage != "running":
@@ -247,6 +271,8 @@ class Core:
 
     def adjust(self, event: events.Penalty | events.Correct) -> None:
         self._require("adjust")
+        if isinstance(event, events.Correct) and self._record.guided:
+            event = replace(event, turn=None)  # The moves say whose it is.
         self._time(event)
 
     def rewind(self, event: events.Rewind) -> None:
@@ -260,12 +286,14 @@ class Core:
         record, (standing, _) = self.state.record, self.state.outcome
         if not (record and record.end):
             self._require("end")
+            if self.guide.is_online and result != "*":
+                return self.guide.end_online(result, at)
             flag = referee.standing_flag(
                 self._record, self.state.progress, self._record.clock.at(at)
             )
             if cause is Cause.DECLARED and flag is not None and result == referee.loss_for(flag):
                 cause = Cause.CLAIM
-            self._emit(events.End(at, result, cause))
+            self.emit(events.End(at, result, cause))
         elif result in (standing, record.result) or (result == "*" and record.end.provisional):
             pass
         elif standing == "*":
@@ -276,12 +304,14 @@ class Core:
 
     def forfeit(self, result: events.Score, new: NewGame, at: int) -> None:
         """Of the game on the clock or, if the next has names or another round, of that one."""
+        if self.state.in_play:
+            self._require_unguided("forfeit")
         record = record_to_forfeit(self.state, self.config.event, new.white, new.black)
         standing = self.state.outcome[0]
         if not record:
             self._no_show(result, new, at)
         elif may_be_forfeited(self.state, record):
-            self._emit(events.End(record.end.at if record.end else at, result, Cause.FORFEIT))
+            self.emit(events.End(record.end.at if record.end else at, result, Cause.FORFEIT))
         elif not (record.is_forfeit and standing == result):
             raise ChessitizeError(
                 f"game {self._game} has ended {standing}; `chessitize games edit last --result` "
@@ -297,18 +327,18 @@ class Core:
         self._take_up(game, Record.replay(journal))
 
     def play_on(self) -> None:
-        self._set(playing_on=True)
+        self.set(playing_on=True)
 
     def dismiss(self) -> None:
         if self._allows("dismiss"):
-            self._set(dismissed=True)
+            self.set(dismissed=True)
             self.pose(None)
             self.scout()
 
     def scout(self) -> None:
         """Have the board looked at afresh."""
         if not self.state.shown:
-            self._set(board=messages.BoardNews())
+            self.set(board=messages.BoardNews())
             self._tell_worker(messages.Scout())
 
     def change(self, game: str, *changes: events.Change) -> None:
@@ -318,21 +348,21 @@ class Core:
             self._writer.mark(game, unsettled=True)
         for change in changes:
             if game == self.state.game and self.state.record:
-                self._emit(change)
+                self.emit(change)
             else:
                 self._writer.append(game, change)
         if is_news and (changes or game not in self.state.unsettled):
             self.unsettle(game)
 
     def unsettle(self, game: str) -> None:
-        self._set(unsettled={**self.state.unsettled, game: next(self._changes)})
+        self.set(unsettled={**self.state.unsettled, game: next(self._changes)})
 
     def settle(self, game: str, change: int | None) -> None:
         """The game's files and outbox record have caught up with that change."""
         if self.state.unsettled.get(game) == change:
             unsettled = {k: v for k, v in self.state.unsettled.items() if k != game}
             write_ups = {k: v for k, v in self.state.write_ups.items() if k != game}
-            self._set(unsettled=unsettled, write_ups=write_ups)
+            self.set(unsettled=unsettled, write_ups=write_ups)
             self._writer.mark(game, unsettled=False)
 
     def ask_write_up(self, game: str) -> None:
@@ -344,10 +374,10 @@ class Core:
         if game in self.state.unsettled:
             raise ChessitizeError(f"game {game} is still being read; try again in a moment")
         if self.state.last_game and game == self.state.last_game.id:
-            self._set(last_game=None)
+            self.set(last_game=None)
         if game == self.state.game and not self.state.in_play:
             self.dismiss()
-            self._set(record=None, progress=messages.Progress(), written=None)
+            self.set(record=None, progress=messages.Progress(), written=None)
 
     def advance(self, now: int) -> None:
         """Do what the passing of time calls for."""
@@ -355,25 +385,29 @@ class Core:
             return
         clock = record.clock.at(now)
         if clock.flag is not None and not record.flag_noted:
-            self._emit(events.Flag(now, clock.flag, clock.flag_at))
-            self._set(quiet_since=now)
+            self.emit(events.Flag(now, clock.flag, clock.flag_at))
+            self.set(quiet_since=now)
         elif not clock.paused and now - record.last_at >= TICK_MS:
-            self._emit(events.Tick(now))
+            self.emit(events.Tick(now))
         waited = now - self.state.quiet_since >= self.config.game.end_wait * 1000
+        self.guide.advance(now, round(self.config.game.end_wait * 1000))
         if waited and self._allows("ruling") and (ruling := referee.ruling(self.state, now)):
-            self._emit(events.End(now, *ruling))
+            self.emit(events.End(now, *ruling))
 
     def hear(self, news: object, now: int) -> None:
-        """Take in a message from the worker."""
+        """Take in a message from the worker, or an opponent's word."""
+        if isinstance(news, Word):
+            return self.guide.hear(news, now)
         self.state = take_in(self.state, news, now)
         if news is self.state.progress:
             self._check_sides(now)
+            self.guide.see(now)
         record = self.state.record
         match news:
             case messages.Progress(played_on=True) if news is self.state.progress:
                 is_current = record and record.reading_version == news.reading_version
                 if is_current and self._allows("reopen"):
-                    self._emit(events.Reopen(now))
+                    self.emit(events.Reopen(now))
             case messages.NextGame(split, progress) if progress.game == self.state.game:
                 if self._allows("next game") and not self._record.sequel:
                     self._next_game(split, progress)
@@ -385,7 +419,7 @@ class Core:
     def note_error(self, message: str) -> None:
         if message != self.state.error:
             log.error("%s", message)
-        self._set(error=message)
+        self.set(error=message)
 
     @property
     def _game(self) -> str:
@@ -403,21 +437,29 @@ class Core:
     def _require(self, step: str) -> None:
         if not self._allows(step):
             raise ChessitizeError(_REFUSALS[step] if self.state.in_play else _NO_GAME)
+        self._require_unguided(step)
+
+    def _require_unguided(self, step: str) -> None:
+        if self.guide.is_online and step in life.NOT_ONLINE:
+            raise ChessitizeError("lichess keeps the clocks of this game; play on, or resign")
+        if step in life.NOT_GUIDED and self._record.guided:
+            raise ChessitizeError("this game has no arbiter; ask for a takeback, or resign")
 
     def _time(self, event: events.Timing) -> None:
-        self._emit(event)
-        self._set(quiet_since=event.at)
+        self.emit(event)
+        self.set(quiet_since=event.at)
 
-    def _emit(self, event: Event) -> None:
+    def emit(self, event: Event) -> None:
         before = self._record
-        self._set(record=before.apply(event))
+        self.set(record=before.apply(event))
         self._writer.append(self._game, event)
         if self.state.shown and not isinstance(event, events.Tick):
             self._tell_worker(messages.Happened(event))
         if self._record.end != before.end:
             self.unsettle(self._game)
         if self._record.end and not before.end:  # What is in view is no longer this game's board.
-            self._set(board=messages.BoardNews(), differences=())
+            self.set(board=messages.BoardNews(), differences=())
+            self.guide.close()
 
-    def _set(self, **changes: Any) -> None:
+    def set(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)

@@ -118,7 +118,8 @@ class Housekeeping(Saver):
             game = self._store.game(game_id)
             with suppress(ChessitizeError, UploadError):
                 is_written = game.written_summary() and game.written_pgn()
-                if not (is_written and self.publisher.stored_entry(game_id)[0]) and game.record():
+                is_queued = is_written and self.publisher.stored_entry(game_id)[0]
+                if not (is_queued or (game.record().stays_here and is_written)):
                     found.add(game_id)
         for game_id in found.intersection(ids):
             self._loop.post(partial(self._core.unsettle, game_id))

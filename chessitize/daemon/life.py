@@ -30,6 +30,8 @@ LIFE: tuple[tuple[Stage, str, Stage], ...] = (
     ("finished", "next game", "running"),
     ("finished", "dismiss", "idle"),
 )
+NOT_GUIDED = "rewind", "forfeit"
+NOT_ONLINE = "pause", "adjust"
 
 
 def allows(stage: Stage, step: str) -> bool:

@@ -12,6 +12,8 @@ from chessitize.config import Config
 from chessitize.journal.events import Event, Result, Split
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot
+from chessitize.opponents.opponent import Standing
+from clock.guidance import Belongs, Named, Wish
 from clock.keys import Side
 from clock.view import Board
 from upload.game import Game
@@ -139,7 +141,15 @@ class Prune:
     keep: frozenset[str]
 
 
-# From the worker, which also sends each finished game's `WriteUp`.
+@dataclass(frozen=True)
+class Consult:
+    """For the computer: to follow this game, to answer a wish or, with no game, to leave."""
+
+    standing: Standing | None
+    wish: Wish | None = None
+
+
+# From the worker, which also sends each finished game's `WriteUp`, and the computer's `Word`s.
 
 
 @dataclass(frozen=True)
@@ -210,6 +220,24 @@ class Pictured:
 
 
 @dataclass(frozen=True)
+class Sighting:
+    """What the camera has made of a guided game's board, since its moves last changed."""
+
+    version: int
+    in_step: bool = False
+    """The pieces have stood as they should."""
+    wrong: tuple[Belongs, ...] = ()
+    press: int = 0
+    """The last that was read. It brought a sure `move`, a `doubt`, or nothing."""
+    move: str | None = None
+    doubt: tuple[Named, ...] = ()
+    last_move: str | None = None
+    """One that wins, seen with no press."""
+    set_up: bool = False
+    """The pieces stand ready for another game."""
+
+
+@dataclass(frozen=True)
 class Progress:
     """The reading, as plain data so that the loop's process needs no chess library."""
 
@@ -241,6 +269,7 @@ class Progress:
     set_up: bool = False
     """In a pause, the last press found the pieces set up again."""
     live: Game | None = None
+    sighting: Sighting | None = None
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 
 from chessitize.corners import parse_corners
-from chessitize.errors import UsageError
+from chessitize.daemon.state import State
+from chessitize.errors import ChessitizeError, UsageError
+from chessitize.journal.events import Start
 from clock.arrays import ARRAYS, array_fen, draw_array
 from clock.control import TimeControl
-from clock.guidance import Terms
+from clock.guidance import ENGINE_LEVELS, LEVELS, PAWN_GAMES, Terms
 from clock.keys import Side
 
 MAX_NAME = 100
@@ -59,6 +61,62 @@ def parse_new_game(
     from chessitize import arguments  # It imports chess, which the clock's process seldom needs.
 
     return replace(new, fen=arguments.parse_fen(fen).fen())
+
+
+def parse_terms(computer: int | None, colour: str | None, pawns: int | None) -> Terms | None:
+    """`colour` is the player's."""
+    if computer is not None and computer not in LEVELS:
+        raise UsageError(f"there is no level {computer}; give 1 to 8")
+    if pawns is not None and pawns not in PAWN_GAMES:
+        raise UsageError("the pawn game is played on 5 or 8 ranks and files; give one of those")
+    if not pawns and computer is None and colour:
+        raise UsageError("--colour is yours against the clock; give --computer LEVEL too")
+    if not pawns and colour == "none":
+        raise UsageError("the clock plays itself only at the pawn game; choose white or black")
+    if computer is None and colour is None:
+        return Terms(pawns=pawns) if pawns else None
+    opponent = (True, False) if colour == "none" else (colour == "black",)
+    return Terms(opponent, computer or 1, pawns or 0)
+
+
+def require_engine(terms: Terms | None, *, has_engine: bool) -> None:
+    if terms and terms.level in ENGINE_LEVELS and not (has_engine or terms.pawns or terms.lichess):
+        raise ChessitizeError(
+            f"level {terms.level} needs a chess engine; install Stockfish, "
+            "or name a UCI engine under [engine] in the settings, or play level 1 to 4"
+        )
+
+
+def guided_start(new: NewGame, state: State, at: int, *, has_engine: bool) -> Start:
+    """It is no part of a club's event, and its start position is settled before the first move."""
+    terms, plan = new.terms or Terms(), state.plan
+    require_engine(terms, has_engine=has_engine)
+    chosen = new if new.fen or new.scan or terms.lichess else plan
+    seen = None if terms.lichess or state.board.state != "ready" else state.board.start
+    if chosen.scan and not (seen or terms.pawns):
+        raise ChessitizeError(
+            "the camera is not sure of that position; scan and correct it on the page, or give a FEN"
+        )
+    return Start(
+        at=at,
+        time=str(new.control),
+        freeze=new.freeze and not terms.lichess,
+        white_side=new.white_side,
+        fen=PAWN_GAMES.get(terms.pawns) or chosen.fen or seen,
+        chess960=None if terms.pawns else chosen.chess960,
+        corners=new.corners or plan.corners,
+        tags=_guided_tags(new, terms) | (new.tags or {}),
+        terms=terms,
+    )
+
+
+def _guided_tags(new: NewGame, terms: Terms) -> dict[str, str]:
+    names = {True: new.white, False: new.black}
+    if terms.opponent and not terms.lichess:
+        computer = "chessitize" if terms.pawns else f"chessitize level {terms.level}"
+        names = {c: computer if c in terms.opponent else names[c] or names[not c] for c in names}
+    event = {"Event": f"Pawn game on {terms.pawns} ranks and files"} if terms.pawns else {}
+    return event | {"White": names[True] or "?", "Black": names[False] or "?"}
 
 
 def _parse_array(text: str) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from chessitize.daemon import referee
+from chessitize.daemon import guidance, referee
 from chessitize.daemon.core import Core
 from chessitize.daemon.housekeeping import Housekeeping
 from chessitize.daemon.page.host import Page
@@ -91,6 +91,8 @@ class Panel:
             round=self._core.config.event.round,
             board_number=self._core.config.event.board,
             pairing=self.pairing,
+            guidance=guidance.of(state),
+            has_engine=self._core.has_engine,
         )
         if not (record := state.shown):
             return view
@@ -98,6 +100,8 @@ class Panel:
         result, reason = state.outcome
         upload = next((game for game in uploads["games"] if game["id"] == state.game), None)
         link, question, last = upload and upload["url"], state.open_question(now), state.last_game
+        if record.guided and record.guided.terms.lichess:
+            link = record.tags.get("Site")
         is_unnamed = (white, black) == ("?", "?")
         return replace(
             view,

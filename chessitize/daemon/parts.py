@@ -52,6 +52,7 @@ class Parts(ABC):
         self.loop = loop = Loop(lambda error: self.core.note_error(error))
         self.writer = writer = Writer(self.store, loop.report)
         self.core: Core = Core(config, self.calendar, writer, lambda m: self.supervisor.send(m))
+        self.core.guide.say = self._hear
         setup = messages.Setup(state, config, mock and not webcam, pictures)
         self.renders = setup.mock and not pictures
         self.supervisor: Supervisor = Supervisor(

@@ -31,7 +31,7 @@ def standing_flag(record: Record, progress: Progress, clock: Clock) -> bool | No
 
 def ruling(state: State, now: int) -> tuple[Result, Cause] | None:
     """What the result would be if nobody pressed again. A paused game waits."""
-    if state.stage != "running" or state.backlog or not state.record:
+    if state.stage != "running" or state.backlog or not state.record or state.record.guided:
         return None
     return verdict(state, state.record, state.record.clock.at(now))
 

@@ -5,7 +5,7 @@ import io
 from dataclasses import asdict
 from typing import Any
 
-from chessitize.daemon import messages, referee, system
+from chessitize.daemon import guidance, messages, referee, system
 from chessitize.daemon.new_game import SCAN
 from chessitize.daemon.parts import Parts
 from chessitize.daemon.state import State
@@ -48,6 +48,8 @@ def status(daemon: Parts) -> Report:
         "asking_result": referee.must_ask(state, now),
         "question": question and {"text": question.text, "answers": list(question.answers)},
         "differences": state.differences,
+        "awaited": guidance.awaited(state),
+        "guidance": _guidance(state),
         "result": result,
         "reason": reason,
         "uploads_pending": state.games_pending(uploads),
@@ -73,7 +75,7 @@ def live(daemon: Parts) -> Report:
     progress = state.progress if record else messages.Progress()
     start = state.start if record else state.plan.fen or state.board.start
     counts_up = clock.period(clock.turn).method is Method.UP
-    running = state.phase == "running" and not clock.frozen and not clock.delay_left
+    running = state.phase == "running" and not (clock.frozen or clock.held or clock.delay_left)
     return {
         "state": state.phase,
         "game": state.game if record else None,
@@ -96,6 +98,7 @@ def live(daemon: Parts) -> Report:
         "advice": state.camera.trouble or state.board.advice,
         "asking": referee.must_ask(state, now),
         "differences": state.differences,
+        "guidance": _guidance(state),
         "outcome": state.outcome if state.phase == "finished" else None,
     }
 
@@ -149,7 +152,12 @@ def choices(daemon: Parts) -> Report:
         "chess960": plan.chess960,
         "controls": [str(each) for each in dict.fromkeys((*chosen.customs, *PRESETS))],
         "players": daemon.housekeeping.players,
+        "has_engine": daemon.core.has_engine,
     }
+
+
+def _guidance(state: State) -> Report | None:
+    return asdict(guided) if (guided := guidance.of(state)) else None
 
 
 def _clock(daemon: Parts, state: State, now: int) -> Clock:

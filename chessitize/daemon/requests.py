@@ -8,7 +8,7 @@ from typing import Any, Literal, cast
 
 from chessitize.corners import checked_corners
 from chessitize.daemon import messages, reports, system
-from chessitize.daemon.new_game import SCAN, NewGame, parse_new_game
+from chessitize.daemon.new_game import SCAN, NewGame, parse_new_game, parse_terms, require_engine
 from chessitize.daemon.page import zone
 from chessitize.daemon.page.wifi import Wifi
 from chessitize.daemon.parts import Parts
@@ -19,11 +19,13 @@ from chessitize.journal.shots import Shot
 from chessitize.journal.splitting import undone_parts
 from chessitize.journal.times import pair_presses
 from clock.control import PRESETS
+from clock.guidance import Wish
 from clock.keys import Key
 
 CAMERA_START_SECONDS = 15.0
 SCOUT_SECONDS = 10.0
 SCAN_SECONDS = 20.0
+ANSWER_SECONDS = 10.0
 PICTURE_SECONDS = 3.0
 WRITE_UP_SECONDS = 5.0
 _YEARS_2020_TO_2200 = range(1_577_836_800, 7_258_118_400)
@@ -37,6 +39,9 @@ def new(
     fen: str | None = None,
     corners: str | None = None,
     chess960: str | None = None,
+    computer: int | None = None,
+    colour: Literal["white", "black", "none"] | None = None,
+    pawns: int | None = None,
 ) -> reports.Report:
     choices = daemon.panel.choices
     if not (white or black) and daemon.seating.is_seated(daemon.panel):
@@ -44,6 +49,10 @@ def new(
     game = parse_new_game(
         str(choices.control) if time is None else time, white, black, fen, corners, chess960
     )
+    game = replace(game, terms=parse_terms(computer, colour, pawns))
+    if pawns and (game.fen or game.scan):
+        raise UsageError("the pawn game has its own start; leave out --fen and --chess960")
+    require_engine(game.terms, has_engine=daemon.core.has_engine)
     daemon.wait(lambda state: state.in_play or state.camera.name, CAMERA_START_SECONDS)
     if not daemon.core.state.in_play:
         daemon.loop.call(lambda: _scout_for(daemon, game))
@@ -62,6 +71,21 @@ def _scout_for(daemon: Parts, game: NewGame) -> None:
         if game.fen or game.scan:
             daemon.core.plan_start(game.fen, game.chess960, game.scan)
         daemon.core.scout()
+
+
+def ask(daemon: Parts, wish: Wish) -> reports.Report:
+    """It waits a little for the opponent's answer."""
+    daemon.do(partial(daemon.core.guide.ask, wish))
+    asked = daemon.core.state.talk
+    if wish in ("hint", "draw") and not daemon.core.guide.is_online:
+        daemon.wait(lambda state: state.talk != asked or state.talk.hint, ANSWER_SECONDS)
+    daemon.do(daemon.core.advance)
+    return reports.status(daemon)
+
+
+def say_move(daemon: Parts, move: str | None) -> reports.Report:
+    daemon.do(partial(daemon.core.guide.say_move, move))
+    return reports.status(daemon)
 
 
 def pause(daemon: Parts) -> None:
@@ -250,8 +274,7 @@ def wifi(daemon: Parts) -> Wifi:
 
 def shut_down(daemon: Parts, at: int) -> None:
     """On the loop."""
-    if daemon.core.state.in_play:
-        daemon.core.pause(at)
+    daemon.core.halt(at)
     daemon.housekeeping.put(daemon.writer.write_waiting)
     daemon.housekeeping.put(daemon.loop.stop if daemon.mock else system.power_off)
 

@@ -57,8 +57,7 @@ class Daemon(Parts):
         self.notifier.send("READY=1")
         self.loop.run(self._turn, self._interval)
         self.notifier.send("STOPPING=1")
-        if self.core.state.in_play:
-            self.core.pause(system.now_ms())
+        self.core.halt(system.now_ms())
 
     @contextmanager
     def in_background(self) -> Iterator["Daemon"]:

@@ -8,6 +8,8 @@ from chessitize.daemon.messages import BoardNews, CameraNews, Frame, NextStart, 
 from chessitize.journal.events import Cause
 from chessitize.journal.record import Record
 from chessitize.journal.store import Question, Summary, WriteUp
+from chessitize.opponents.opponent import Ended, Hint
+from clock.guidance import Offer
 from clock.view import Board, Phase
 from upload.status import Status
 
@@ -28,6 +30,17 @@ class LastGame:
 
 
 @dataclass(frozen=True)
+class Talk:
+    """What has been said in a guided game, besides its moves."""
+
+    hint: Hint | None = None
+    offer: Offer | None = None
+    remark: str = ""
+    fault: str = ""
+    ended: Ended | None = None
+
+
+@dataclass(frozen=True)
 class State:
     game: str | None = None
     """The game in progress, or else the last one."""
@@ -35,6 +48,7 @@ class State:
     dismissed: bool = False
     """The players have left the result, and the clock waits for the next game."""
     progress: Progress = field(default_factory=Progress)
+    talk: Talk = field(default_factory=Talk)
     pictured: int = -1
     pause_pictured: int | None = None
     written: Summary | None = None

@@ -15,11 +15,13 @@ from chessitize import codec
 from chessitize.journal import files
 from chessitize.journal.shots import Shot
 from clock import timing
+from clock.guidance import Terms
 from clock.keys import Side
 from clock.timing import Correct, Penalty, Press, Resume
 from upload.game import FORFEIT
 
-VERSION = 1
+VERSION = 2
+"""That of a guided game. Any other is written as version 1, which earlier releases read."""
 _LARGEST = 2**53
 
 Result = Literal["1-0", "0-1", "1/2-1/2", "*"]
@@ -76,6 +78,8 @@ class Start:
     """The number of the array in `fen`, which the players were asked to set up."""
     scan: bool = False
     """With no `fen`, the game begins from any position, and not only from a lined-up one."""
+    terms: Terms | None = None
+    """Of a guided game."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +98,48 @@ class Swap:
     """White has been sitting on the other side all along."""
 
     at: int
+
+
+@dataclass(frozen=True)
+class Move:
+    """In a guided game, as are the next four."""
+
+    at: int
+    uci: str
+    made: bool = False
+    """It is on the board already."""
+    asked: bool = False
+
+
+@dataclass(frozen=True)
+class NoMove:
+    """The last press was for none."""
+
+    at: int
+
+
+@dataclass(frozen=True)
+class Made:
+    """The pieces stand as the moves have left them."""
+
+    at: int
+    asked: bool = False
+
+
+@dataclass(frozen=True)
+class Takeback:
+    at: int
+    plies: int
+    """How many are kept."""
+
+
+@dataclass(frozen=True)
+class Heard:
+    """lichess has these moves, and its clocks show this."""
+
+    at: int
+    white_ms: int | None = None
+    black_ms: int | None = None
 
 
 @dataclass(frozen=True)
@@ -245,7 +291,8 @@ Publishing = Skip | Send | Private | Sent | Unsure | Queued
 Change = Correction | Publishing
 """What can befall a game besides its play."""
 Timing = Press | Pause | Resume | Penalty | Correct | Rewind
-Event = Start | Timing | Swap | Tick | Flag | End | Reopen | Change
+Guiding = Move | NoMove | Made | Takeback | Heard
+Event = Start | Timing | Guiding | Swap | Tick | Flag | End | Reopen | Change
 _KINDS = {kind.__name__.lower(): kind for kind in get_args(Event)}
 
 
@@ -253,8 +300,9 @@ def encode(event: Event) -> dict[str, Any]:
     data = {"kind": type(event).__name__.lower(), **codec.to_data(event)}
     unset = [each.name for each in fields(event) if getattr(event, each.name) == each.default]
     if isinstance(event, Start):
-        left_out = {"origin", "chess960", "scan"}.intersection(unset)
-        return {"version": VERSION} | {k: v for k, v in data.items() if k not in left_out}
+        left_out = {"origin", "chess960", "scan", "terms"}.intersection(unset)
+        version = VERSION if event.terms else 1
+        return {"version": version} | {k: v for k, v in data.items() if k not in left_out}
     return data if isinstance(event, Correct) else {k: v for k, v in data.items() if k not in unset}
 
 

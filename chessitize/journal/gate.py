@@ -16,6 +16,7 @@ from tracker.reading import SURE_ENDING, Reading
 
 LEAST_CONFIDENCE = 0.95
 WINNERS = {"1-0": chess.WHITE, "0-1": chess.BLACK}
+_CONTRADICTED = "its result contradicts the board"
 _REPETITION = 4
 """So many plies can be played and leave the pieces as they were."""
 
@@ -24,7 +25,7 @@ def reason_to_hold(record: Record, transcript: Transcript, result: str) -> str:
     """It follows "because". Empty if the game may go."""
     reading, signs, review = transcript.reading, transcript.signs, record.repairs.review
     origin = record.start.origin
-    if record.publication.vouched or record.is_forfeit:
+    if record.publication.vouched or record.is_forfeit or record.stays_here:
         return ""
     if not reading.complete:
         return "it could not be read to its end"
@@ -32,6 +33,8 @@ def reason_to_hold(record: Record, transcript: Transcript, result: str) -> str:
         return "it has no result"
     if not reading.plies:
         return "it has no move"
+    if record.guided:  # Each move was sure, or else confirmed, before the next was made.
+        return _CONTRADICTED if _contradicts(reading, result) else ""
     if all(shot.look for shot in transcript.ply_shots) and not record.fixes:
         return "it has no move that the clock was pressed for"
     if signs.misfit:
@@ -49,7 +52,7 @@ def reason_to_hold(record: Record, transcript: Transcript, result: str) -> str:
     if plies_vouched_for(record, transcript) is not None:
         return "moves were seen at its end that the clock was not pressed for"
     if _contradicts(reading, result):
-        return "its result contradicts the board"
+        return _CONTRADICTED
     if not reading.confidence >= LEAST_CONFIDENCE:
         return f"its moves are less than {LEAST_CONFIDENCE:.0%} sure"
     near_gap = {press + step for press in signs.missed for step in (0, 1)}

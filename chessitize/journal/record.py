@@ -11,6 +11,7 @@ from typing import NamedTuple
 from chessitize.errors import DamagedGame
 from chessitize.journal import events
 from chessitize.journal.events import End, Event, Start
+from chessitize.journal.guided import Guided
 from chessitize.journal.publication import Publication
 from chessitize.journal.repairs import Repairs
 from chessitize.journal.shots import Shot
@@ -68,6 +69,7 @@ class Record:
     """Rises with each event after which the pictures need a new final reading."""
     pgn_version: int = 0
     """Rises with each event after which the PGN needs writing again."""
+    guided: Guided | None = None
 
     @classmethod
     def replay(cls, journal: Iterable[Event]) -> Record:
@@ -92,7 +94,8 @@ class Record:
         clock = Clock.start(TimeControl.parse(start.time), start.at, turn=turn, freeze=start.freeze)
         tags, names = _usable(start.tags), _names_in(start.tags)
         entrants = _entrants({}, start.tags, start.tags)
-        return cls(start, clock, start.at, tags, entrants, names, either_may_move=start.scan)
+        record = cls(start, clock, start.at, tags, entrants, names, either_may_move=start.scan)
+        return record._guide(*Guided.begin(start.terms, clock)) if start.terms else record
 
     @property
     def fen(self) -> str | None:
@@ -136,7 +139,12 @@ class Record:
 
     @property
     def may_reopen(self) -> bool:
-        return bool(self.end and self.end.provisional and not self.splits)
+        return bool(self.end and self.end.provisional and not (self.splits or self.guided))
+
+    @property
+    def stays_here(self) -> bool:
+        """It is never sent to lichess."""
+        return bool(self.guided and self.guided.stays_here)
 
     @property
     def presses(self) -> int:
@@ -175,6 +183,18 @@ class Record:
         """Raises ValueError if it cannot have happened."""
         record = replace(self, last_at=getattr(event, "at", self.last_at))
         match event:
+            case events.Send() if self.stays_here:
+                raise ValueError("there is nothing to send: it is a pawn game, or is on lichess")
+            case _ if self.guided and _doubts_the_moves(event):
+                raise ValueError("the clock kept every move as it was played, so none can change")
+            case Press(at, color) if self.guided:
+                pressed = Pressed(color, at, False, self.clock.paused)
+                record = replace(record, pressed=(*self.pressed, pressed))
+                return record._guide(*self.guided.pressed(color, self.clock.at(at)))
+            case _ if isinstance(event, events.Guiding):
+                if self.last_end or not self.guided:
+                    raise ValueError("no guided game is in progress")
+                return record._guide(*self.guided.apply(event, self.clock))
             case events.Rewind():
                 return record._time(event)._undo(event)
             case _ if isinstance(event, events.Timing):
@@ -206,6 +226,10 @@ class Record:
                 is_judged_again = isinstance(event, events.Skip | events.Send | events.Queued)
                 return record._revised() if is_judged_again else record
         return record
+
+    def _guide(self, guided: Guided, clock: Clock) -> Record:
+        noted = self.flag_noted and clock.flag is not None
+        return replace(self, guided=guided, clock=clock, flag_noted=noted)
 
     def _time(self, event: events.Timing) -> Record:
         counts = (event.white_moves, event.black_moves) if isinstance(event, Correct) else ()
@@ -270,6 +294,11 @@ class Record:
 
     def _reread(self) -> Record:
         return replace(self, reading_version=self.reading_version + 1)._revised()
+
+
+def _doubts_the_moves(event: Event) -> bool:
+    by_hand = isinstance(event, events.Split) and (event.by_hand or not event.into)
+    return by_hand or isinstance(event, events.Fix | events.Unfix | events.Position | events.Rewind)
 
 
 def _usable(tags: Mapping[str, str]) -> dict[str, str]:

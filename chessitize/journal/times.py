@@ -66,6 +66,8 @@ def clock_times(
     record: Record, shots: Sequence[Shot], first: bool | None = None
 ) -> dict[int, float]:
     """{ply: seconds on the mover's clock just after pressing}."""
+    if record.guided:
+        return {n: ply.ms / 1000 for n, ply in enumerate(record.guided.plies)}
     return {
         ply: record.clock.after(press).ms(record.pressed[press - 1].color) / 1000
         for ply, press in pair_presses(record, shots, first).items()

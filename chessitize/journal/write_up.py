@@ -9,6 +9,7 @@ import chess.pgn
 from chessitize.errors import ChessitizeError
 from chessitize.journal import gate
 from chessitize.journal.events import Cause, result_tags
+from chessitize.journal.guided_transcript import guided_transcript
 from chessitize.journal.questions import question_on
 from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot
@@ -82,6 +83,9 @@ def _outcome(record: Record, reading: Reading) -> tuple[str, str]:
     if record.is_forfeit:
         return record.result, Cause.FORFEIT.value
     result, cause = record.result, Cause.DECLARED if record.repairs.result else record.end.cause
+    if record.stays_here:  # The laws of chess do not apply, or lichess has applied them.
+        by_board = reading.ending.value if reading.ending else ""
+        return result, by_board if cause is Cause.BOARD else _REASONS.get(cause, cause.value)
     gives_way = result in ("*", reading.result) or cause in (Cause.TIME, Cause.BOARD)
     if reading.ending and gate.is_decided(reading) and gives_way:
         return reading.result, reading.ending.value
@@ -97,6 +101,8 @@ def _outcome(record: Record, reading: Reading) -> tuple[str, str]:
 
 def stored_transcript(game: StoredGame, record: Record) -> Transcript | None:
     """With the pictures gone, what is left stands, or an empty reading would take its place."""
+    if record.guided:
+        return guided_transcript(record)[0]
     stored, pgn = Transcript.load(game), game.written_pgn()
     if game.has_pictures or not (stored or pgn):
         return stored
@@ -119,7 +125,7 @@ def from_disk(game: StoredGame, record: Record, *, keep_pictures: bool = False) 
 
     It writes nothing but, with `keep_pictures`, those that were in the game it was split from.
     """
-    transcript = stored_transcript(game, record) if record.end else None
+    transcript = stored_transcript(game, record) if record.end or record.guided else None
     if not (transcript and transcript.reading_version == record.reading_version):
         from chessitize.journal.album import Album
         from chessitize.reading.replay import Replay

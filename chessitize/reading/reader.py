@@ -55,6 +55,14 @@ class Glance:
         return bool((in_view & (now.change > _A_CHANGE) & (then.change < 0)).any())
 
 
+def glance_with(watcher: Watcher | None, picture: np.ndarray, *, search: bool) -> Glance:
+    evidence = watcher.peek(picture, search=search) if watcher else None
+    if evidence is None:
+        return Glance(seen=False)
+    changed = (evidence.change > _A_CHANGE) & (evidence.hidden < 0.5)
+    return Glance(True, is_clear(evidence), bool(changed.any()), evidence)
+
+
 def locate(picture: np.ndarray, board: Start | None = None) -> np.ndarray:
     """The corners (a1, h1, h8, a8) of a board that is ready for play. Raises BoardError."""
     location = find_position(picture, board or Unstated.LINED_UP)
@@ -204,13 +212,7 @@ class GameReader:
 
     def glance(self, picture: np.ndarray, *, search: bool = True) -> Glance:
         """What a picture shows, without adding it. `search` finds a board that has moved far."""
-        if self._watcher is None:
-            return Glance(seen=False)
-        evidence = self._watcher.peek(picture, search=search)
-        if evidence is None:
-            return Glance(seen=False)
-        changed = (evidence.change > _A_CHANGE) & (evidence.hidden < 0.5)
-        return Glance(True, is_clear(evidence), bool(changed.any()), evidence)
+        return glance_with(self._watcher, picture, search=search)
 
     def differences(self, picture: np.ndarray | None = None) -> tuple[chess.Square, ...] | None:
         """Where a picture, or else the last one added, plainly differs from `reading`'s position.

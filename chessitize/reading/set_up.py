@@ -136,7 +136,8 @@ def _starts(
     """A lined-up start or the last game's; the finder's grid or the last game's, either way."""
     given = record.start.corners
     scanned = last.fen if last and record.start.scan and is_start_sure(last) else None
-    for fen in dict.fromkeys((None, record.fen or scanned)):
+    is_chess = not (record.guided and record.guided.terms.pawns)
+    for fen in dict.fromkeys((None, (record.fen or scanned) if is_chess else None)):
         for corners in [None, given, given[2:] + given[:2]] if given else [None]:
             yield fen, corners
 

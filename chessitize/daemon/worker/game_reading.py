@@ -23,7 +23,8 @@ from chessitize.journal.store import StoredGame
 from chessitize.journal.transcript import Transcript, is_start_sure
 from chessitize.journal.write_up import write_up
 from chessitize.reading import reader
-from chessitize.reading.clock_reader import MakeReader
+from chessitize.reading.clock_reader import ClockReader, MakeReader
+from chessitize.reading.guided import GuidedReader
 from chessitize.reading.replay import A_MOVE, Replay
 from chessitize.reading.set_up import MOST_PLIES, find_set_up
 from tracker.reading import SURE_ENDING, Ending, Reading
@@ -71,6 +72,10 @@ class GameReading:
         self._faults = 0
         self._differences: tuple[int, ...] = ()
         self._begin()
+
+    @property
+    def reader(self) -> ClockReader | GuidedReader | None:
+        return self.replay.reader if self.replay else None
 
     @property
     def concluded(self) -> bool:

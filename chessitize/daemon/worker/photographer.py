@@ -10,6 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -138,15 +139,19 @@ class Photographer:
             self._release_look()
         before, frame = self._last_frame, self._capture()
         corners, waiting = self._reader.corners, self._reader.waiting
-        if frame is None or not differ(self._last_offered, frame, corners):
-            return
-        still = not differ(before, frame, corners)
         overdue = self._now() - self._scouted_at >= RESTLESS_SCOUT_MS
         record = None if self._record and self._record.end else self._record
-        if not record and (still or overdue) and not waiting:
-            self._reader.post(self._reader.scout, frame)
+        guided = record and record.guided
+        # A reply must not wait for ever because its thumbnail is too like the last.
+        is_awaited = guided and guided.behind and overdue
+        if frame is None or not (is_awaited or differ(self._last_offered, frame, corners)):
+            return
+        still = not differ(before, frame, corners)
+        if (guided or not record) and (still or overdue) and not waiting:
+            look = partial(self._reader.look, frame, self._now(), False)
+            self._reader.post(look if guided else partial(self._reader.scout, frame))
             self._last_offered, self._scouted_at = frame, self._now()
-        elif record and (still or not waiting):
+        elif record and not guided and (still or not waiting):
             self._held.append((frame, self._now(), record.clock.paused))
             self._last_offered = frame
 
@@ -215,7 +220,7 @@ class Photographer:
             if picture is not None:
                 reader.post(reader.look, picture, event.at, False, isinstance(event, events.End))
             self._send(messages.Pictured(self._game, record.presses, event.at))
-        if isinstance(event, events.End | events.Resume):
+        if isinstance(event, events.End | events.Resume | events.Guiding):
             self._last_offered = None
         reader.post(reader.update, record, isinstance(event, events.Rewind | events.Reread))
 

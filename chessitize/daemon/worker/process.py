@@ -9,12 +9,15 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from chessitize.daemon import messages
 from chessitize.daemon.worker.choice import choose_camera
 from chessitize.daemon.worker.game_reading import Readers
 from chessitize.daemon.worker.photographer import Photographer
 from chessitize.daemon.worker.reading_thread import ReadingThread
+from chessitize.daemon.worker.sparring import Sparring
+from chessitize.opponents.opponent import Opponent, Say
 from vision.cameras.camera import Camera
 
 CAMERA_HANG_SECONDS = 15
@@ -46,6 +49,12 @@ class _Thread(threading.Thread):
             os._exit(1)
 
 
+def _computer(setup: messages.Setup, say: Say) -> Opponent:
+    from chessitize.opponents.computer import Computer  # Most games do without its memory.
+
+    return Computer(setup.config.engine, say)
+
+
 def main(readers: Readers | None = None, camera: Camera | None = None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the daemon, which then ends us.
     channel = messages.Channel(socket.socket(fileno=sys.stdin.fileno()))
@@ -53,7 +62,8 @@ def main(readers: Readers | None = None, camera: Camera | None = None) -> None:
         setup = channel.receive()
         assert isinstance(setup, messages.Setup)
         reading_thread = ReadingThread(setup, channel.send, readers or Readers())
-        listeners: list[Callable[[object], None]] = []
+        sparring = Sparring(partial(_computer, setup), channel.send)
+        listeners: list[Callable[[object], None]] = [sparring.hear]
         camera = camera or choose_camera(setup, listeners.append)
         photographer = Photographer(setup, camera, reading_thread, channel.send)
         camera_limit = CAMERA_HANG_SECONDS + 6 * setup.config.camera.timeout

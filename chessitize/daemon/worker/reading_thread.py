@@ -14,6 +14,7 @@ from chessitize import codec
 from chessitize.daemon import messages
 from chessitize.daemon.worker import scouting
 from chessitize.daemon.worker.game_reading import GameReading, Readers
+from chessitize.daemon.worker.guided_reading import GuidedReading
 from chessitize.daemon.worker.viewfinder import frame_of
 from chessitize.journal.album import Album
 from chessitize.journal.pruning import Pruner
@@ -80,10 +81,10 @@ class ReadingThread:
         if not self._reader_lock.acquire(timeout=0.05):
             return None
         try:
-            replay = self._reading and self._reading.replay
-            if not replay or replay.reader.corners is None:
+            reader = self._reading and self._reading.reader
+            if not reader or reader.corners is None:
                 return None
-            return replay.reader.glance(picture, search=False)
+            return reader.glance(picture, search=False)
         finally:
             self._reader_lock.release()
 
@@ -123,8 +124,11 @@ class ReadingThread:
         self._note_news()
         if reading.next_game and not reading.unread:
             self._send(messages.NextGame(reading.next_game, reading.progress(live=False)))
-        elif reading.replay and not (reading.unread or reading.record.end):
-            reader = reading.replay.reader
+        else:
+            self._tell_view(reading)
+
+    def _tell_view(self, reading: GameReading) -> None:
+        if (reader := reading.reader) and not (reading.unread or reading.record.end):
             self.corners = None if reader.grid is None else reader.grid.corners
             if reader.misplaced and not reading.record.presses:
                 advice = describe_misplaced(reader.misplaced, bool(reading.record.start.corners))
@@ -168,7 +172,8 @@ class ReadingThread:
         self, follow: messages.Follow, album: Album, shots: Collection[Shot]
     ) -> GameReading:
         game, record = self._store.game(follow.game), follow.record
-        reading = GameReading(game, record, album, shots, self._readers, self._send)
+        kind = GuidedReading if record.guided else GameReading
+        reading = kind(game, record, album, shots, self._readers, self._send)
         reading.avoid = {shot for game_id, shot in self._setup.avoid if game_id == game.id}
         if record.end:
             rescued = Transcript.from_json(codec.parse_object(follow.reading) or {})
@@ -199,6 +204,9 @@ class ReadingThread:
         if reading := self._reading:
             with self._reader_lock:
                 shot = reading.shot_for(picture, taken_at, paused=paused, last=last)
+            if reading.record.guided:
+                self._note_news()
+                self._tell_view(reading)
             if shot:
                 self.save(reading.album, shot, picture)
                 self.take(reading.record, shot, taken_at)
@@ -223,8 +231,8 @@ class ReadingThread:
 
     def frame(self, picture: np.ndarray) -> messages.Frame:
         """For the page. In a game, the grid that the reader follows is drawn on it."""
-        replay = self._reading and self._reading.replay
-        return frame_of(picture, self.corners, replay.reader.grid if replay else None)
+        reader = self._reading and self._reading.reader
+        return frame_of(picture, self.corners, reader.grid if reader else None)
 
     def leave(self) -> None:
         """The game is over and done with."""
