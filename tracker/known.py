@@ -12,6 +12,8 @@ SURE = 0.995
 _PLAINLY_WRONG = -6.0
 """A square fits so badly only if both what it holds and whether it has changed speak against it."""
 _SUSPECT = -3.5
+_BORNE_OUT = -2.0
+"""A move's own squares must fit better than this."""
 _LEAD = 2.0
 """By how much, in log likelihood, a position must lead its rivals to be taken as on the board."""
 
@@ -67,11 +69,12 @@ class Comparison:
         order = sorted(range(len(moves)), key=lambda n: (-scores[n], -(moves[n].promotion or 0)))
         best, codes = order[0], after[order[0]]
         unmoved = max(map(self._score, [line.codes, *self._rivals(board)]))
-        is_move = scores[best] > unmoved and not self._wrong(codes)[codes != line.codes].any()
+        loss, own = self._loss[SQUARES, codes], codes != line.codes
+        is_borne_out = loss[own].min() > _BORNE_OUT
+        is_move = scores[best] > unmoved and (is_borne_out or not self._wrong(codes).any())
         odds = np.exp(np.append(scores, unmoved) - max(scores[best], unmoved))
-        fits = (self._loss[SQUARES, codes] * self._is_denied[SQUARES, codes]).min() > _SUSPECT
-        in_view = self._visible[codes != line.codes].all()
-        is_sure = is_move and fits and in_view and odds[best] / odds.sum() >= SURE
+        fits = is_borne_out and (loss * self._is_denied[SQUARES, codes]).min() > _SUSPECT
+        is_sure = is_move and fits and self._visible[own].all() and odds[best] / odds.sum() >= SURE
         return Choice(tuple(moves[n] for n in order), bool(is_move), bool(is_sure))
 
     def _rivals(self, board: chess.Board) -> list[np.ndarray]:

@@ -34,6 +34,11 @@ class Game:
     def is_forfeit(self) -> bool:
         return self.tags.get("Termination") == FORFEIT
 
+    @property
+    def has_computer(self) -> bool:
+        """Such a game is practice, and no part of a broadcast."""
+        return "program" in (self.tags.get("WhiteType"), self.tags.get("BlackType"))
+
     def reason_to_hold(self, *, hold_doubtful: bool, asked: bool) -> str:
         """The gate's, or else one that the settings or lichess give and a request overrides."""
         if self.hold or asked:

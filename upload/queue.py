@@ -59,7 +59,7 @@ class Queue:
         broadcast, arrived = self.settings.broadcast, entry.deliveries
         entry.deliveries = old.deliveries if old else {}
         is_shared = broadcast.round_id and not broadcast.link_problem(entry.game.tags)
-        if old is None and broadcast.enabled and is_shared:
+        if old is None and broadcast.enabled and is_shared and not entry.game.has_computer:
             # However late it is sent, a game belongs to the round in which it was played.
             entry.delivery(routing.BROADCAST).place = broadcast.round_id
         if old and entry.requests > old.requests:

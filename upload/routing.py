@@ -43,7 +43,7 @@ def plan(entry: Entry, settings: Settings, roster: Roster) -> Plan:
     if settings.study.enabled and not game.is_forfeit and _is_behind(entry, STUDY):
         lasting.append(Job(STUDY, roster.owner))
     live = []
-    if settings.broadcast.enabled and _is_behind(entry, BROADCAST):
+    if settings.broadcast.enabled and not game.has_computer and _is_behind(entry, BROADCAST):
         live.append(Job(BROADCAST, roster.owner))
 
     if not lasting and not live:

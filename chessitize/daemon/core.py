@@ -24,6 +24,7 @@ from chessitize.journal.splitting import second_game
 from chessitize.journal.store import GameStore, WriteUp, next_id
 from chessitize.journal.times import crossed_presses
 from chessitize.journal.writer import Writer
+from chessitize.opponents.engines import find_engine
 from chessitize.opponents.opponent import Word
 from clock.arrays import array_fen, draw_array
 from clock.keys import Side
@@ -61,7 +62,7 @@ class Core:
         self._writer, self._tell_worker = writer, tell_worker
         self._changes = itertools.count()
         self._newest: str | None = None
-        self.has_engine = False
+        self.has_engine = bool(find_engine(config.engine))
         self.guide = Guide(self, tell_worker)
         self.choices: Callable[[], Choices] = partial(Choices.restore, config.clock)
         """What the menu has chosen for the next game."""
@@ -142,7 +143,7 @@ class Core:
             self.emit(events.Correct(at, turn=new.pressed is not new.white_side))
 
     def _start_guided(self, new: NewGame, at: int) -> None:
-        start = guided_start(new, self.state, at, has_engine=self.has_engine)
+        start = guided_start(new, self.state, at)
         start = replace(start, boot=self._calendar.boot, tags=self._dated(at) | start.tags)
         self._writer.append(game := self.new_id(), start)
         self.pose(None)
@@ -248,6 +249,9 @@ class Core:
     def _check_sides(self, now: int) -> None:
         """A scanned position need not show where White sits, but the presses do."""
         state, record = self.state, self.state.in_play
+        seen = state.progress.sighting and state.progress.sighting.white_side
+        if record and seen is record.start.white_side.other and not self.choices().white_side:
+            self.emit(events.Swap(now))  # A guided game may begin before its board is set up.
         if record and record.start.scan:
             crossed = crossed_presses(record, state.progress.shots, state.first_mover)
             if crossed >= _CROSSED:

@@ -28,13 +28,6 @@ def plies_kept(guided: Guided) -> int | None:
     return max(own, default=None)
 
 
-def has_lost_on_time(record: Record) -> bool:
-    """Whoever moves again after their flag has fallen has chosen to play on."""
-    clock, plies = record.clock, record.guided.plies if record.guided else ()
-    played_on = any(ply.before.turn == clock.flag and not ply.ms for ply in plies)
-    return clock.flag is not None and not played_on
-
-
 def wishes(state: State) -> tuple[Wish, ...]:
     if not (state.in_play and (guided := state.in_play.guided)):
         return ()

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Protocol
 
-from chessitize.daemon import guidance, messages
-from chessitize.daemon.referee import loss_for
+from chessitize.daemon import guidance, messages, referee
 from chessitize.daemon.state import State, Talk
 from chessitize.errors import ChessitizeError
 from chessitize.journal import events
@@ -18,7 +17,7 @@ from clock.control import Method
 from clock.guidance import Terms, Wish
 
 USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
-_NOT_GUIDED = "no game against an opponent is in progress; `chessitize new --computer 1` starts one"
+_NOT_GUIDED = "no game against an opponent is in progress; start one first"
 
 
 class Game(Protocol):
@@ -73,37 +72,25 @@ class Guide:
         record = self._core.state.in_play
         if not (record and (guided := record.guided)):
             return
-        if ruling := self._ruling(record, guided, now - self._core.state.quiet_since >= patience):
+        if ruling := referee.guided_ruling(self._core.state, now, patience):
             return self._core.emit(events.End(now, *ruling))
-        if not self._opponent:
-            meet = self.meet_online
-            self._opponent = meet(guided.terms, self.say) if meet and self.is_online else None
-            self._opponent = self._opponent if self.is_online else self._computer
+        if not self.is_online:
+            self._opponent = self._computer
+        elif self.meet_online and not self._opponent:
+            self._opponent = self.meet_online(guided.terms, self.say)
         is_due = self.is_online or not (guided.behind and guided.is_opponents_turn)
         if self._opponent and is_due and self._told != (guided.version, guided.heard):
             self._told = guided.version, guided.heard
             self._opponent.follow(self._standing(now))
 
-    def _ruling(self, record: Record, guided: Guided, waited: bool) -> tuple[Result, Cause] | None:
-        """A last move is awaited for a while, so that it can be seen, made and taken back."""
-        state = self._core.state
-        is_shown = waited or not guided.awaited
-        if ended := state.talk.ended:
-            return (ended.result, ended.cause) if is_shown or ended.cause != Cause.BOARD else None
-        if guided.terms.lichess or not (sighting := guidance.sighting(state)):
-            return None
-        if state.progress.result != "*" and not guidance.has_lost_on_time(record):
-            is_due = sighting.set_up or (is_shown and not record.clock.paused)
-            return (state.progress.result, Cause.BOARD) if is_due else None
-        if record.clock.flag is not None and guidance.has_lost_on_time(record):
-            is_due = sighting.set_up or (waited and not (guided.pending or record.clock.paused))
-            return (loss_for(record.clock.flag), Cause.TIME) if is_due else None
-        return ("*", Cause.LEFT) if sighting.set_up else None
-
     def _standing(self, now: int) -> Standing:
         state, (record, guided) = self._core.state, self._game()
         clock = record.clock.at(now)
-        ms = None if clock.period(clock.turn).method is Method.UP else (clock.white.ms, clock.black.ms)
+        ms = (
+            None
+            if clock.period(clock.turn).method is Method.UP
+            else (clock.white.ms, clock.black.ms)
+        )
         fen = record.start.fen or USUAL_START
         return Standing(state.game or "", guided.terms, fen, guided.moves, guided.heard, ms)
 
@@ -132,7 +119,9 @@ class Guide:
             raise ChessitizeError("the clock has no doubt about a move; make one and press")
         if move is None:
             return self._core.emit(events.NoMove(at))
-        named = [each.uci for each in doubt if move.rstrip("+#") in (each.uci, each.san.rstrip("+#"))]
+        named = [
+            each.uci for each in doubt if move.rstrip("+#") in (each.uci, each.san.rstrip("+#"))
+        ]
         if not named:
             legal = " ".join(sorted(each.san for each in doubt))
             raise ChessitizeError(f"{move[:20]!r} is no legal move; give one of {legal}")
@@ -186,11 +175,11 @@ class Guide:
             self._move(events.Takeback(at, guidance.plies_kept(guided) or 0))
         else:
             loser = not guided.terms.opponent[0] if guided.terms.opponent else guided.turn
-            self._core.emit(events.End(at, loss_for(loser), Cause.RESIGNATION))
+            self._core.emit(events.End(at, referee.loss_for(loser), Cause.RESIGNATION))
 
     def end_online(self, result: Result, at: int) -> None:
         """Only lichess gives a result."""
-        if result == loss_for(self._game()[1].terms.opponent[0]):
+        if result == referee.loss_for(self._game()[1].terms.opponent[0]):
             raise ChessitizeError("lichess gives the result; you can resign, or offer a draw")
         self.ask("draw" if result == "1/2-1/2" else "resign", at)
 

@@ -235,6 +235,7 @@ class Sighting:
     """One that wins, seen with no press."""
     set_up: bool = False
     """The pieces stand ready for another game."""
+    white_side: Side | None = None
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from chessitize.corners import parse_corners
 from chessitize.daemon.state import State
 from chessitize.errors import ChessitizeError, UsageError
 from chessitize.journal.events import Start
+from chessitize.opponents.engines import EngineSettings, absence, find_engine
 from clock.arrays import ARRAYS, array_fen, draw_array
 from clock.control import TimeControl
 from clock.guidance import ENGINE_LEVELS, LEVELS, PAWN_GAMES, Terms
@@ -70,7 +71,7 @@ def parse_terms(computer: int | None, colour: str | None, pawns: int | None) -> 
     if pawns is not None and pawns not in PAWN_GAMES:
         raise UsageError("the pawn game is played on 5 or 8 ranks and files; give one of those")
     if not pawns and computer is None and colour:
-        raise UsageError("--colour is yours against the clock; give --computer LEVEL too")
+        raise UsageError("a colour is yours against the clock; give the computer's level too")
     if not pawns and colour == "none":
         raise UsageError("the clock plays itself only at the pawn game; choose white or black")
     if computer is None and colour is None:
@@ -79,23 +80,20 @@ def parse_terms(computer: int | None, colour: str | None, pawns: int | None) -> 
     return Terms(opponent, computer or 1, pawns or 0)
 
 
-def require_engine(terms: Terms | None, *, has_engine: bool) -> None:
-    if terms and terms.level in ENGINE_LEVELS and not (has_engine or terms.pawns or terms.lichess):
-        raise ChessitizeError(
-            f"level {terms.level} needs a chess engine; install Stockfish, "
-            "or name a UCI engine under [engine] in the settings, or play level 1 to 4"
-        )
+def require_engine(terms: Terms | None, engine: EngineSettings) -> None:
+    is_needed = terms and terms.level in ENGINE_LEVELS and not (terms.pawns or terms.lichess)
+    if is_needed and not find_engine(engine):
+        raise ChessitizeError(f"Levels 5 to 8 need an engine. {absence(engine)}")
 
 
-def guided_start(new: NewGame, state: State, at: int, *, has_engine: bool) -> Start:
+def guided_start(new: NewGame, state: State, at: int) -> Start:
     """It is no part of a club's event, and its start position is settled before the first move."""
     terms, plan = new.terms or Terms(), state.plan
-    require_engine(terms, has_engine=has_engine)
     chosen = new if new.fen or new.scan or terms.lichess else plan
     seen = None if terms.lichess or state.board.state != "ready" else state.board.start
     if chosen.scan and not (seen or terms.pawns):
         raise ChessitizeError(
-            "the camera is not sure of that position; scan and correct it on the page, or give a FEN"
+            "the camera is not sure of that position; correct it on the page, or give a FEN"
         )
     return Start(
         at=at,
@@ -116,7 +114,8 @@ def _guided_tags(new: NewGame, terms: Terms) -> dict[str, str]:
         computer = "chessitize" if terms.pawns else f"chessitize level {terms.level}"
         names = {c: computer if c in terms.opponent else names[c] or names[not c] for c in names}
     event = {"Event": f"Pawn game on {terms.pawns} ranks and files"} if terms.pawns else {}
-    return event | {"White": names[True] or "?", "Black": names[False] or "?"}
+    kinds = {f"{'White' if c else 'Black'}Type": "program" for c in terms.opponent if terms.level}
+    return event | kinds | {"White": names[True] or "?", "Black": names[False] or "?"}
 
 
 def _parse_array(text: str) -> int:

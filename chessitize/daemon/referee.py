@@ -9,6 +9,7 @@
 | the pieces cleared     | asks, and then `*`  | lost on time if the flag fell first |
 """
 
+from chessitize.daemon import guidance
 from chessitize.daemon.messages import Progress
 from chessitize.daemon.state import State
 from chessitize.journal import flags
@@ -49,6 +50,27 @@ def verdict(state: State, record: Record, clock: Clock) -> tuple[Result, Cause] 
         return ("*", Cause.CLEARED) if progress.sure or on_time else None
     # No look is kept after a flag, so this was before it: they had stopped playing.
     return ("*", Cause.LEFT) if on_time and progress.stirred else on_time
+
+
+def guided_ruling(state: State, now: int, patience: int) -> tuple[Result, Cause] | None:
+    """The opponent's last move is awaited for a while, to be seen, made or taken back."""
+    record = state.in_play
+    if not (record and (guided := record.guided)):
+        return None
+    waited, clock = now - state.quiet_since >= patience, record.clock.at(now)
+    is_shown = waited or not guided.awaited
+    if ended := state.talk.ended:
+        return (ended.result, ended.cause) if is_shown or ended.cause != Cause.BOARD else None
+    if guided.terms.lichess or not (sighting := guidance.sighting(state)):
+        return None
+    ruling: tuple[Result, Cause] = "*", Cause.LEFT
+    is_due = False
+    played_on = any(ply.before.turn == clock.flag and not ply.ms for ply in guided.plies)
+    if clock.flag is not None and not played_on:
+        ruling, is_due = (loss_for(clock.flag), Cause.TIME), waited and not guided.pending
+    elif state.progress.result != "*":
+        ruling, is_due = (state.progress.result, Cause.BOARD), is_shown
+    return ruling if sighting.set_up or (is_due and not clock.paused) else None
 
 
 def must_ask(state: State, now: int) -> bool:

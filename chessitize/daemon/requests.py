@@ -51,8 +51,8 @@ def new(
     )
     game = replace(game, terms=parse_terms(computer, colour, pawns))
     if pawns and (game.fen or game.scan):
-        raise UsageError("the pawn game has its own start; leave out --fen and --chess960")
-    require_engine(game.terms, has_engine=daemon.core.has_engine)
+        raise UsageError("the pawn game has its own start; leave out the position")
+    require_engine(game.terms, daemon.core.config.engine)
     daemon.wait(lambda state: state.in_play or state.camera.name, CAMERA_START_SECONDS)
     if not daemon.core.state.in_play:
         daemon.loop.call(lambda: _scout_for(daemon, game))

@@ -71,7 +71,7 @@ class Seating:
     def in_question(self) -> str | None:
         """The game on the clock, if only a person can tell whether it is the pairing's."""
         state = self._core.state
-        if not (self.due and state.record):
+        if not (self.due and state.record) or state.record.guided:
             return None
         is_here = self._core.config.event.tags().items() <= state.record.tags.items()
         is_unnamed = state.in_play and is_here and _players(state.record) == ("?", "?")
@@ -110,7 +110,7 @@ class Seating:
     def _may_have_begun(self, old: Pairing | None) -> bool:
         """A game of this round is in play, or was played under the names that are now mended."""
         state, here = self._core.state, self._core.config.event.tags()
-        if not (record := state.record):
+        if not (record := state.record) or record.guided:
             return False
         if state.in_play:
             return record.tags.get("Round", "-") in ("-", here["Round"])

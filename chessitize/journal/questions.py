@@ -30,7 +30,7 @@ WHO_WON = Question(
 def question_on(record: Record, transcript: Transcript, result: str) -> Question | None:
     reading, signs, end = transcript.reading, transcript.signs, record.end
     known = record.publication
-    if not end or not reading.plies or record.repairs.review == "reshaping":
+    if record.guided or not end or not reading.plies or record.repairs.review == "reshaping":
         return None
     may_ask = record.repairs.answers < MOST_QUESTIONS and not (known.skipped or known.private)
     can_mend = reading.complete and not (signs.misfit or signs.odd_start)

@@ -248,9 +248,12 @@ class Record:
     def _swapped(self) -> Record:
         if self.end:
             raise ValueError("the game has ended")
+        start = replace(self.start, white_side=self.start.white_side.other)
+        if self.guided:  # Its clocks follow the moves, whichever button was pressed.
+            return replace(self, start=start)
         return replace(
             self,
-            start=replace(self.start, white_side=self.start.white_side.other),
+            start=start,
             clock=self.clock.swapped(),
             pressed=tuple(each._replace(color=not each.color) for each in self.pressed),
         )._revised()

@@ -20,6 +20,7 @@ from chessitize.daemon.settings_watch import SettingsWatch
 from chessitize.daemon.system import Calendar
 from chessitize.daemon.worker.photographer import Photographer
 from chessitize.daemon.worker.reading_thread import ReadingThread
+from chessitize.daemon.worker.sparring import Sparring
 from chessitize.journal.events import Cause
 from chessitize.journal.store import GameStore, WriteUp
 from chessitize.journal.writer import Writer
@@ -78,12 +79,13 @@ class Rig:
         frame=(),
         readers=toy.READERS,
         environ=(),
+        computer=None,
         **sections,
     ):
         self.folder, self.now, self.store = folder, now, GameStore(folder)
         self.board = board or chess.Board()
         self.camera = TableCamera(toy.draw(self.board) if isinstance(frame, tuple) else frame)
-        self.written, self._readers = [], readers
+        self.written, self._readers, self._computer = [], readers, computer
         self._config = config = replace(Config(), **sections)
         loop = AtOnce(lambda error: self.core.note_error(error))
         self.writer = Writer(self.store, loop.report)
@@ -113,12 +115,15 @@ class Rig:
         self.photographer = Photographer(
             setup, self.camera, self.reading_thread, self.news.append, lambda: self.now
         )
+        self.sparring = Sparring(self._computer, self.news.append)
+        self.core.guide.say = self.news.append
         for message in self.core.briefing():
             self._tell_worker(message)
         self.settle()
 
     def _tell_worker(self, message):
         if self._is_briefed:
+            self.sparring.hear(message)
             self.photographer.post(message)
 
     @property
@@ -146,6 +151,7 @@ class Rig:
         before = None
         while self.state is not before:
             before = self.state
+            self.core.guide.advance(self.now, round(self._config.game.end_wait * 1000))
             self.seating.follow(self.panel, self.now)
             self.writer.write_waiting()
             self.housekeeping.notice()

@@ -17,6 +17,7 @@ from chessitize.journal.record import Record
 from chessitize.journal.shots import Shot
 from chessitize.journal.store import StoredGame
 from chessitize.reading.guided import GuidedReader, Seen
+from chessitize.reading.set_up import side_of_white
 from clock.guidance import Belongs, Named
 from tracker.evidence import contents_of
 from tracker.fit import SQUARES
@@ -130,9 +131,9 @@ class GuidedReading(GameReading):
     ) -> Shot | None:
         """No look is kept, since the journal has the moves."""
         is_stale = self._read is None or self._guided.pending or taken_at < self.taken_at
-        if not (self.record.end or is_stale):
-            if (seen := self._see(picture)) and seen.is_clear:
-                self._judge_look(seen)
+        seen = None if self.record.end or is_stale else self._see(picture)
+        if seen and seen.is_clear:
+            self._judge_look(seen)
         return None
 
     def _judge_look(self, seen: Seen) -> None:
@@ -215,6 +216,8 @@ class GuidedReading(GameReading):
     def progress(self, *, live: bool) -> messages.Progress:
         transcript = self._latest.cut(self.record.repairs.cut)
         self._listed.update(transcript)
+        if self._reader.corners is not None and not self.record.presses:
+            self._note(white_side=side_of_white(self._reader.corners))
         return messages.Progress(
             game=self.game.id,
             reading_version=self.record.reading_version,
