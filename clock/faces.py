@@ -134,7 +134,7 @@ def _time(clock: Clock, color: bool) -> str:
 
 def _face(view: View, clock: Clock, color: bool) -> Face:
     player = clock.player(color)
-    running = view.state == "running" and clock.turn == color and not clock.paused
+    running = view.state == "running" and clock.turn == color and not clock.held
     details = [f"#{player.moves}"]
     if player.period:
         details.insert(0, f"P{player.period + 1}")

@@ -9,11 +9,11 @@ from dataclasses import replace
 
 from clock import position
 from clock.faces import color_name, game_screen
-from clock.guidance import Guidance, Named
+from clock.guidance import Guidance, Named, Terms
 from clock.guided_entries import NO_MOVE, candidates
 from clock.keys import Side
 from clock.screen import Chime, Diagram, Face, Prompt, Screen
-from clock.timing import Clock
+from clock.timing import BLACK, WHITE, Clock
 from clock.view import View
 
 _ROW = 21
@@ -75,13 +75,25 @@ def _is_paused(view: View, guidance: Guidance) -> bool:
 
 
 def _faces(view: View, clock: Clock, guidance: Guidance, menu: str) -> Screen:
-    screen = game_screen(view, clock, menu)
+    screen = game_screen(_named(view, guidance.terms), clock, menu)
     assert isinstance(screen.right, Face)
     status = _news(view, guidance, shows_notice=False) or _status(clock, guidance)
     if _is_paused(view, guidance):
         status = guidance.remark or "Paused"
     right = replace(screen.right, footer=_two_rows(status))
     return replace(screen, right=right, lit=_lit(view, guidance), chime=chime(guidance))
+
+
+def _named(view: View, terms: Terms) -> View:
+    """The computer's name in the PGN is too long to show its level."""
+    if terms.lichess:
+        return view
+    name = "The clock" if terms.pawns else f"Level {terms.level}"
+    return replace(
+        view,
+        white_name=name if WHITE in terms.opponent else view.white_name,
+        black_name=name if BLACK in terms.opponent else view.black_name,
+    )
 
 
 def _two_rows(text: str) -> str:
@@ -97,6 +109,8 @@ def _news(view: View, guidance: Guidance, *, shows_notice: bool = True) -> str:
 
 def _status(clock: Clock, guidance: Guidance) -> str:
     opponent = guidance.terms.opponent
+    if clock.held and not (guidance.thinking or guidance.terms.lichess):
+        return "Reading the board"
     if len(opponent) != 1:
         return "Thinking..." * guidance.thinking
     you = not opponent[0]
@@ -142,13 +156,15 @@ def _wrong(prompt: Prompt, guidance: Guidance, news: str, page: int) -> tuple[Pr
     title = textwrap.shorten(news, _ROW, placeholder="...") if news else "Put the board right:"
     rows = 2 if prompt.menu else 3
     first = page % -(-len(places) // rows) * rows
-    shown = places[first : first + rows]
+    shown, titles = places[first : first + rows], [title]
+    if len(places) == rows + 1 and not news:  # As after a takeback, or moving the wrong piece.
+        shown, titles = places, []
     caption = ["Lit squares are wrong"]
     if len(shown) < len(places):
         caption = [f"{len(places)} squares are wrong", *["-/+: more"] * (not prompt.menu)]
     board = position.diagram(guidance.fen, guidance.terms, (place.square for place in places))
     reply = position.san(guidance.awaited, guidance.terms) if guidance.awaited else ""
     return (
-        replace(prompt, lines=(title, *map(position.belongs, shown))),
+        replace(prompt, lines=(*titles, *map(position.belongs, shown))),
         replace(board, heading=reply, caption=tuple(caption)),
     )

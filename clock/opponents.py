@@ -4,16 +4,16 @@ from dataclasses import replace
 from functools import partial
 
 from clock import orders
-from clock.guidance import LEVELS, PAWN_GAMES, Terms
+from clock.guidance import ENGINE_LEVELS, LEVELS, PAWN_GAMES, Terms
 from clock.keys import Side
 from clock.pages import HOME, Context, Entry, ListPage, MessagePage, Step, submenu
 from clock.position import diagram
 from clock.timing import BLACK, WHITE
-from clock.view import COLOR_CHOICES, Choices
+from clock.view import COLOR_CHOICES, Choices, ColorChoice
 
-_ENGINE_FROM = 5
+_UNSURE = "The camera is not sure of this position. Set it on the page, or choose Usual start."
 _NO_ENGINE = (
-    f"Levels {_ENGINE_FROM} to {LEVELS[-1]} need an engine. "
+    f"Levels {ENGINE_LEVELS[0]} to {ENGINE_LEVELS[-1]} need an engine. "
     "Install Stockfish, or name one in the settings."
 )
 _PAWN_SIDES: dict[tuple[bool, ...], str] = {
@@ -45,7 +45,7 @@ def last_page(terms: Terms, choices: Choices) -> ListPage:
 
 def _levels(context: Context) -> list[Entry]:
     def entry(level: int) -> Entry:
-        if level >= _ENGINE_FROM and not context.view.has_engine:
+        if level in ENGINE_LEVELS and not context.view.has_engine:
             label = f"Level {level}: no engine"
             return Entry(label, Step(opens=MessagePage(_NO_ENGINE)), (_NO_ENGINE,))
         page = last_page(Terms(level=level), context.choices)
@@ -58,18 +58,15 @@ def _levels(context: Context) -> list[Entry]:
 def _colors(level: int, context: Context) -> list[Entry]:
     hint = "Set up the pieces.", f"Time {context.choices.control}", "Select: start"
     sides = ("You are White", WHITE), ("You are Black", BLACK), ("Random colour", context.toss)
-    return [
-        Entry(
-            label,
-            Step(
-                _start(Terms((not color,), level), context),
-                back=HOME,
-                choices=replace(context.choices, level=level, color=choice),
-            ),
-            hint,
-        )
-        for choice, (label, color) in zip(COLOR_CHOICES, sides, strict=True)
-    ]
+    # The message is seen only if the game is refused, since its start closes every page.
+    after = Step(opens=MessagePage(_UNSURE)) if context.view.scan else Step(back=HOME)
+
+    def entry(choice: ColorChoice, label: str, color: bool) -> Entry:
+        chosen = replace(context.choices, level=level, color=choice)
+        start = _start(Terms((not color,), level), context)
+        return Entry(label, replace(after, order=start, choices=chosen), hint)
+
+    return [entry(choice, *side) for choice, side in zip(COLOR_CHOICES, sides, strict=True)]
 
 
 def _sizes(context: Context) -> list[Entry]:

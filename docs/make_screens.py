@@ -56,13 +56,13 @@ def screens() -> dict[str, Screen]:
     astray = replace(reply, wrong=(Belongs("f6", "n"), Belongs("h6", "")))
     guided = game("15+10", 887_000, 928_000, 3)
     assert guided.clock
-    guided = replace(guided, clock=guided.clock.apply(Pause(0)))
+    guided = replace(guided, clock=replace(guided.clock, held=True))
     return {
         "Ready: Black presses to start": after([], idle),
         "Choosing a control": after([Key.SELECT] + [Key.PLUS] * 13, idle),
         "At odds": after([], replace(idle, start_words="White has no queen's knight")),
         "Chess960, with two pieces astray": after(
-            [Key.MINUS] * 4 + [Key.SELECT], replace(drawn, off_array=("b8", "c8"))
+            [Key.MINUS] * 6 + [Key.SELECT], replace(drawn, off_array=("b8", "c8"))
         ),
         "Playing, White to move": after([], blitz),
         "Classical": after([], game("40/90+30, 30+30", 4_512_000, 3_725_000, 12, BLACK)),

@@ -92,6 +92,17 @@ def test_many_wrong_squares_are_all_marked_and_listed_in_turn():
     listed = [line for _ in range(3) for line in player.press(Key.PLUS).panel.lines[1:]]
     assert sorted(listed) == [f"White pawn on {place.square}" for place in MANY]
     assert len(player.screen.right.marked) == 8
+    assert Player(game(wrong=MANY[:4])).panel.lines == tuple(sorted(listed)[:4])
+
+
+@pytest.mark.parametrize(
+    ("held", "thinking", "status"),
+    [(True, False, "Reading the board"), (False, True, "Thinking...")],
+)
+def test_it_says_what_it_is_waiting_for(held, thinking, status):
+    clock = replace(CLOCK.with_move(), held=held)
+    face = Player(replace(game(thinking=thinking), clock=clock)).screen.right
+    assert (face.title, face.footer, face.running) == ("Level 3", status, not held)
 
 
 @pytest.mark.parametrize("terms", [COMPUTER, ONLINE])

@@ -52,6 +52,11 @@ def test_the_last_level_and_colour_come_first_but_a_big_button_starts_an_ordinar
     assert player.press(Key.SELECT).label == "Random colour"
 
 
+def test_a_scanned_start_that_is_refused_is_explained():
+    player = Player(replace(IDLE, scan=True)).choose("Play the clock", "Level 1", "You")
+    assert player.orders[-1].terms and "not sure" in player.panel.lines[0]
+
+
 def test_the_pawn_game_shows_how_to_set_up():
     rows = Player(IDLE).choose("Pawn game", "5").screen.right.rows
     assert rows == ("ppppp", ".....", ".....", ".....", "PPPPP")
