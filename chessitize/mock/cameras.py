@@ -102,9 +102,10 @@ def _loaded(path: Path, changed_at: int) -> np.ndarray:
 
 
 class RenderedCamera(MockCamera):
-    """Draws the demo game, a ply for each press. Any other start position stands still."""
+    """Draws the demo game, a ply for each press. Another start, or a guided game, stands still."""
 
     name = "rendered board"
+    _is_guided = False
 
     def __init__(self) -> None:
         from chessitize.mock.simulator.scene import Scene
@@ -118,6 +119,12 @@ class RenderedCamera(MockCamera):
             board.push_san(move)
             self._positions.append(board.fen())
 
+    def hear(self, message: object) -> None:
+        if isinstance(message, messages.Follow):
+            self._is_guided = message.record.start.terms is not None
+        super().hear(message)
+
     def picture(self, press: int, fen: str | None = None) -> np.ndarray:
+        press = 0 if self._is_guided else press
         demo = fen in (None, chess.STARTING_FEN) and self._positions[min(press, len(MOVES))]
         return self._render(self._posed or demo or fen)

@@ -23,6 +23,7 @@ from chessitize.web.routes import (
     clock,
     club,
     games,
+    opponents,
     pages,
     photos,
     rounds,
@@ -31,7 +32,7 @@ from chessitize.web.routes import (
 from chessitize.web.routing import Access, Route
 from upload.errors import UploadError
 
-_TOPICS = access, accounts, clock, club, games, photos, rounds, upkeep, pages
+_TOPICS = access, accounts, clock, club, games, opponents, photos, rounds, upkeep, pages
 ROUTES = [route for topic in _TOPICS for route in topic.route]
 _SPARE_THREADS = 8
 _HEADERS = {

@@ -3,16 +3,18 @@
 import shutil
 
 from bottle import request
-from chess import STARTING_FEN
+from chess import STARTING_FEN, Board
 
 from chessitize import arguments
 from chessitize.corners import checked_corners
 from chessitize.errors import ChessitizeError, UsageError
+from chessitize.opponents.pawn_game import board_for
 from chessitize.web import scoresheet
 from chessitize.web.context import Context
 from chessitize.web.routing import Access, Reply, Routes, about, field, optional
 from clock import spoken
 from clock.control import TimeControl
+from clock.guidance import PAWN_GAMES, Terms
 from upload.status import survey
 
 _HEALTH = (
@@ -59,12 +61,13 @@ def place_corners(context: Context) -> None:
 @route("GET", "/api/choices")
 def choices(context: Context) -> Reply:
     """`after` is the last game to have started. What was chosen before that is used up."""
-    return {"after": _last_game(context)} | context.ask("choices")
+    chosen = {"after": _last_game(context)} | context.ask("choices")
+    return chosen | {"lacking_levels": [] if chosen["has_engine"] else list(ENGINE_LEVELS)}
 
 
 @route("POST", "/api/choices")
 def choose(context: Context) -> None:
-    _require_game(context, "after", "Another game has started since. Check the names again.")
+    require_game(context, "after", "Another game has started since. Check the names again.")
     with about("time"):
         _parse_control(field("time", str))
     with about("fen"):
@@ -95,7 +98,7 @@ def _last_game(context: Context) -> str:
     return context.ask("status")["game"] or ""
 
 
-def _require_game(context: Context, name: str, refusal: str) -> None:
+def require_game(context: Context, name: str, refusal: str) -> None:
     """A screen that names the game it was showing cannot act on another."""
     if (seen := optional(name, str)) is not None and seen != _last_game(context):
         raise ChessitizeError(refusal)
@@ -118,8 +121,10 @@ def check_position(context: Context) -> Reply:
 
 @route("POST", "/api/start")
 def start(context: Context) -> None:
-    chosen = context.ask("choices")
-    context.ask("new", white=chosen["white"], black=chosen["black"])
+    chosen, colour = context.ask("choices"), optional("colour", str)
+    names = {side: chosen[side] for side in ("white", "black") if colour in (None, side)}
+    terms = {name: optional(name, int) for name in ("computer", "pawns")}
+    context.ask("new", **names, **terms, colour=colour)
 
 
 @route("POST", "/api/<command:re:pause|resume>")
@@ -129,21 +134,38 @@ def pause_or_resume(context: Context, command: str) -> None:
 
 @route("POST", "/api/end")
 def end(context: Context) -> None:
-    _require_game(context, "game", "Another game has started since, and has not been ended.")
+    require_game(context, "game", "Another game has started since, and has not been ended.")
     context.ask("end", result=field("result", str))
 
 
 @route("POST", "/api/button")
 def button(context: Context) -> None:
     """The rendered pieces stay where the page shows them. Left alone, they play the demo."""
-    if context.ask("about")["renders"] and not (shown := context.ask("live"))["posed"]:
+    shown = context.ask("live")
+    if context.ask("about")["renders"] and not (shown["posed"] or shown["guidance"]):
         context.ask("pose", fen=shown["fen"] or STARTING_FEN)
     context.ask("button", key=field("key", str))
 
 
 @route("POST", "/api/table")
 def pose(context: Context) -> None:
-    context.ask("pose", fen=arguments.parse_fen(field("fen", str)).fen())
+    context.ask("pose", fen=_table().fen())
+
+
+@route("POST", "/api/table/moves")
+def table_moves(context: Context) -> Reply:
+    return {"moves": scoresheet.legal_moves(_table())}
+
+
+def _table() -> Board:
+    """The rendered pieces may stand anyhow, as real ones may."""
+    fen, pawns = field("fen", str), optional("pawns", int) or 0
+    if pawns and pawns not in PAWN_GAMES:
+        raise UsageError("The pawn game has 5 or 8 ranks.")
+    try:
+        return board_for(Terms(pawns=pawns), fen)
+    except ValueError as error:
+        raise UsageError(f"That is no FEN ({error}).") from None
 
 
 @route("POST", "/api/legal-moves")

@@ -1,14 +1,15 @@
 import { post, retry } from "./api.js";
 import { attempt, button, fill, h, onKeys } from "./dom.js";
-import { plyOf } from "./words.js";
+import { pawnsOf, plyOf } from "./words.js";
 
 const NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
 
+export const colorOf = (symbol) => (symbol === symbol.toLowerCase() ? "black" : "white");
+export const pieceName = (symbol) => `${colorOf(symbol)} ${NAMES[symbol.toLowerCase()]}`;
+
 export function pieceImage(symbol) {
-  const kind = symbol.toLowerCase();
-  const color = kind === symbol ? "black" : "white";
-  const alt = `${color} ${NAMES[kind]}`;
-  return h("img", { src: `/pieces/${color[0]}${kind}.svg`, alt, draggable: "false" });
+  const src = `/pieces/${colorOf(symbol)[0]}${symbol.toLowerCase()}.svg`;
+  return h("img", { src, alt: pieceName(symbol), draggable: "false" });
 }
 
 /** Each square's name with its piece's letter, or a dot. */
@@ -18,6 +19,27 @@ export function squaresOf(fen) {
     .replace(/\d/g, (n) => ".".repeat(n))
     .replaceAll("/", "");
   return new Map([...symbols].map((symbol, n) => ["abcdefgh"[n % 8] + (8 - (n >> 3)), symbol]));
+}
+
+/** The position with one piece carried to another square, whatever the rules say. */
+function carried(fen, from, to) {
+  const squares = squaresOf(fen);
+  squares.set(to, squares.get(from)).set(from, ".");
+  const ranks = [...squares.values()].join("").match(/.{8}/g);
+  const [, turn, , , , number] = fen.split(" ");
+  return `${ranks.join("/").replace(/\.+/g, (gap) => gap.length)} ${turn} - - 0 ${number}`;
+}
+
+/** From the middle of one square to another's, in a picture with a square to the unit. */
+function arrow(uci, size, kind) {
+  const place = (name) => [name.charCodeAt(0) - 96.5, size + 0.5 - name[1]];
+  const [[x, y], [toX, toY]] = [place(uci), place(uci.slice(2))];
+  const length = Math.hypot(toX - x, toY - y);
+  const [neck, degrees] = [length - 0.55, (Math.atan2(toY - y, toX - x) * 180) / Math.PI];
+  return h(`path.${kind}`, {
+    d: `M.1 -.08H${neck}V-.24L${length - 0.2} 0L${neck} .24V.08H.1z`,
+    transform: `translate(${x} ${y}) rotate(${degrees})`,
+  });
 }
 
 /** A board that shows a position, and on request takes a move by two taps or a drag. */
@@ -33,8 +55,15 @@ export class Board {
     onpointerdown: ({ target }) => target === this.#promotion && this.#withdraw(),
   });
   #asking = new AbortController();
+  #arrow = h("svg.pointer", { "aria-hidden": "true" });
+  #size = 8;
+  #movesIn;
+  /** Whether any piece may be carried anywhere, as on a real board. */
+  free = false;
 
-  constructor() {
+  /** `movesIn` asks the server for the legal moves in a position. */
+  constructor(movesIn = (fen) => post("legal-moves", { fen })) {
+    this.#movesIn = movesIn;
     for (const rank of "87654321") {
       for (const file of "abcdefgh") {
         const shade = (file.charCodeAt(0) + Number(rank)) % 2 ? "light" : "dark";
@@ -52,14 +81,29 @@ export class Board {
       onpointerdown: touch,
       onpointerup: touch,
     };
-    this.element = h(".board", attributes, [...this.#squares.values()], this.#promotion);
+    this.element = h(".board", attributes, [...this.#squares.values()]);
+    this.element.append(this.#arrow, this.#promotion);
   }
 
-  flip() {
-    this.element.classList.toggle("flipped");
+  flip(flipped) {
+    this.element.classList.toggle("flipped", flipped);
   }
 
-  /** These squares are in doubt. */
+  /** Leaves out the squares on which the game from this position is not played. */
+  fit(start) {
+    const size = (this.#size = pawnsOf(start) || 8);
+    this.element.style.setProperty("--size", size);
+    for (const [name, square] of this.#squares)
+      square.hidden = name.charCodeAt(0) - 96 > size || name[1] > size;
+  }
+
+  /** Draws an arrow of that class for the move, or takes it away. */
+  point(uci, kind) {
+    this.#arrow.setAttribute("viewBox", `0 0 ${this.#size} ${this.#size}`);
+    fill(this.#arrow, uci && arrow(uci, this.#size, kind));
+  }
+
+  /** These squares are in doubt, or not as they should be. */
   mark(names) {
     for (const [name, square] of this.#squares)
       square.classList.toggle("unsure", names.includes(name));
@@ -83,13 +127,16 @@ export class Board {
   }
 
   async #load(fen) {
-    const { moves } = await retry(() => post("legal-moves", { fen }));
-    if (fen === this.#asked) this.#offer(moves);
+    const { moves } = await retry(() => this.#movesIn(fen));
+    if (fen !== this.#asked) return;
+    const lifted = this.#from;
+    this.#offer(moves);
+    this.#select(lifted);
   }
 
   #offer(moves) {
     this.#legal = moves;
-    this.element.classList.toggle("playable", moves.length > 0);
+    this.element.classList.toggle("playable", moves.length > 0 || this.free);
     this.#withdraw();
   }
 
@@ -120,7 +167,23 @@ export class Board {
     const moves = this.#movesFrom(this.#from + name);
     if (moves.length === 1) this.#play(moves[0]);
     else if (moves.length) this.#askPromotion(moves);
-    else if (event.type === "pointerdown") this.#select(this.#movesFrom(name).length ? name : null);
+    else if (this.#mayCarryTo(name)) {
+      this.#play({ uci: this.#from + name, fen: carried(this.#asked, this.#from, name) });
+    } else if (event.type === "pointerdown") this.#select(this.#mayLift(name) ? name : null);
+  }
+
+  #pieceOn(name) {
+    return this.#squares.get(name).dataset.piece.replace(".", "");
+  }
+
+  #mayLift(name) {
+    return this.free ? Boolean(this.#pieceOn(name)) : this.#movesFrom(name).length > 0;
+  }
+
+  #mayCarryTo(name) {
+    if (!(this.free && this.#from)) return false;
+    const there = this.#pieceOn(name);
+    return !there || colorOf(there) !== colorOf(this.#pieceOn(this.#from));
   }
 
   #askPromotion(moves) {

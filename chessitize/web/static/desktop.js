@@ -1,11 +1,12 @@
 // The clock itself: its displays' own pixels, its five buttons, and the rendered camera's board.
 
 import { get, post, repeat, watchGame } from "./api.js";
-import { Board } from "./board.js";
+import { Board, colorOf, squaresOf } from "./board.js";
 import { Viewfinder } from "./camera.js";
 import { attempt, button, card, fill, h, note, onKeys, toggle } from "./dom.js";
-import { followControls, headline, showMoves } from "./live.js";
-import { START, plyOf } from "./words.js";
+import { drawGuidance, followGuidance, guidanceOf } from "./guidance.js";
+import { followControls, followSide, headline, showMoves } from "./live.js";
+import { START, pawnsOf, placementOf } from "./words.js";
 
 const KEYS = {
   left: ["a", "A"],
@@ -73,26 +74,49 @@ function device(signal) {
   return { element, showSides };
 }
 
+const isSame = (fen, other) => placementOf(fen) === placementOf(other);
+
+/** How the rendered pieces stand. In a guided game nothing moves them but the visitor. */
+function onTable(live) {
+  const guidance = guidanceOf(live);
+  const fen = live.posed ?? (live.guidance ? live.start : live.fen) ?? START;
+  return guidance && isSame(fen, guidance.fen) ? guidance.fen : fen;
+}
+
+/** Making the reply, or putting pieces right, is not followed by a press. */
+function isOwnMove(guidance, before, byWhite) {
+  if (!guidance) return true;
+  const isInTurn = guidance.fen.includes(" w ") === byWhite && isSame(before, guidance.fen);
+  return isInTurn && !guidance.terms.opponent.includes(byWhite);
+}
+
 export function showDesktop(main, { site, signal }) {
-  const board = new Board();
+  const board = new Board((fen) => post("table/moves", { fen, pawns: pawnsOf(live.start) }));
+  const guide = h(".stack", { "aria-live": "polite" });
+  const showGuidance = followGuidance(guide, true);
+  const showSide = followSide((flipped) => board.flip(flipped));
+  const putRight = button("", () => inTurn("table", { fen: live.guidance.fen }), "primary");
+  putRight.hidden = true;
   const [status, actions, moves] = [h("h1"), h(".stack"), h(".moves")];
   const [clock, showControls] = [device(signal), followControls(actions)];
   let live,
     sending = 0,
     lastMove,
+    shown,
     autoPress = true;
 
   async function move({ uci, fen }) {
-    const byWhite = plyOf(fen) % 2 === 1;
+    const byWhite = colorOf(squaresOf(shown).get(uci.slice(0, 2))) === "white";
+    const presses = autoPress && isOwnMove(guidanceOf(live), shown, byWhite);
     const side = (live.white_side === "left") === byWhite ? "left" : "right";
     const starting = autoPress && live.state === "idle" && inTurn("start");
     lastMove = { uci, fen };
-    board.show(fen, uci, move);
+    board.show((shown = fen), uci, move);
     sending++;
     try {
-      await Promise.all([starting, inTurn("table", { fen }), autoPress && press(side)]);
+      await Promise.all([starting, inTurn("table", { fen }), presses && press(side)]);
     } catch (error) {
-      board.show(live.posed ?? live.fen ?? START, null, move);
+      board.show((shown = onTable(live)), null, move);
       throw error;
     } finally {
       sending--;
@@ -101,9 +125,18 @@ export function showDesktop(main, { site, signal }) {
 
   function show(news) {
     live = news;
-    const fen = live.posed ?? live.fen ?? START;
+    const guidance = guidanceOf(live);
+    const fen = site.renders ? onTable(live) : (guidance?.fen ?? live.fen ?? START);
+    board.free = site.renders && Boolean(guidance);
+    board.fit(live.start);
     if (!sending)
-      board.show(fen, lastMove?.fen === fen && lastMove.uci, site.renders ? move : null);
+      board.show((shown = fen), lastMove?.fen === fen && lastMove.uci, site.renders ? move : null);
+    drawGuidance(board, guidance, true);
+    showSide(live);
+    showGuidance(live);
+    const { awaited, wrong } = guidance ?? {};
+    putRight.textContent = awaited ? "Make the reply for me" : "Put them right for me";
+    putRight.hidden = !(awaited || wrong?.length) || isSame(fen, guidance.fen);
     status.textContent = headline(live);
     showMoves(moves, live);
     showControls(live);
@@ -111,13 +144,16 @@ export function showDesktop(main, { site, signal }) {
   }
 
   const table = site.renders
-    ? [board.element, toggle("Press the clock after each move", true, (on) => (autoPress = on))]
+    ? [
+        board.element,
+        h(".spread", toggle("Press the clock after each move", true, (on) => (autoPress = on)), putRight),
+      ]
     : [
         board.element,
         note("The moves come from the camera. Play on the real board, and press A or L.", "plain"),
       ];
   const seen = card("What the camera sees", new Viewfinder(signal, 1000).element);
-  const game = card("", status, actions, moves);
+  const game = card("", status, guide, actions, moves);
   fill(
     main,
     h(".desktop", clock.element, h(".stack.pieces", table), h(".stack.aside", game, seen)),

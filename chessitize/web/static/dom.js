@@ -109,6 +109,18 @@ export function form(action, ...children) {
 export const field = (label, attributes) =>
   h("label.field", h("span", label), h("input", { autocomplete: "off", ...attributes }));
 
+/** `options` are pairs of a value and its text. */
+export const select = (label, options, chosen, attributes) =>
+  h(
+    "label.field",
+    h("span", label),
+    h(
+      "select",
+      { "aria-label": label, ...attributes },
+      options.map(([value, text]) => new Option(text, value, false, value === chosen)),
+    ),
+  );
+
 const DRAFT_VERSION = 1;
 const DRAFT_LIFE_MS = 12 * 3600 * 1000;
 

@@ -2,6 +2,14 @@ import { go, post, watchGame } from "./api.js";
 import { Board, moveList } from "./board.js";
 import { ask, button, card, dialog, fill, fold, h, note } from "./dom.js";
 import { forfeitButtons } from "./forfeit.js";
+import {
+  drawGuidance,
+  followGuidance,
+  guidanceOf,
+  guidedHeadline,
+  isOnline,
+  sideOf,
+} from "./guidance.js";
 import { BOARD_STATES, RESULTS, START, clockText, named, score } from "./words.js";
 
 export function headline(live) {
@@ -11,6 +19,8 @@ export function headline(live) {
     const words = result === "0-0" ? "Both lost" : RESULTS[result];
     return [result === "*" ? words : `${words} ${score(result)}`, reason].filter(Boolean).join(" · ");
   }
+  const guided = live.state === "running" && live.guidance && guidedHeadline(live.guidance);
+  if (guided) return guided;
   if (live.asking) return "Is the game over? What was the result?";
   if (live.either_may_move && live.state === "running") return "Either side may move";
   return live.state === "paused"
@@ -35,16 +45,17 @@ const results = (choose) =>
     Object.entries(RESULTS).map(([result, label]) => button(label, () => choose(result))),
   );
 
-function endDialog({ game, names }) {
+function endDialog({ game, names, guidance }) {
   const end = (result) => post("end", { result, game }).then(() => box.close());
   const box = dialog(
     "End the game",
     h("p", "What is the result?"),
     results(end),
-    fold(
-      "By forfeit",
-      forfeitButtons({ game, names }, () => box.close()),
-    ),
+    !guidance &&
+      fold(
+        "By forfeit",
+        forfeitButtons({ game, names }, () => box.close()),
+      ),
     h(
       ".row.answers",
       button("Cancel", () => box.close(), "", { autofocus: true }),
@@ -64,6 +75,7 @@ export function followControls(box) {
 
 /** What a paired visitor can do in each state of the game. */
 function controls(live) {
+  if (isOnline(live)) return null; // lichess has no pause, and gives the result.
   if (live.asking) {
     return results(async (result) => {
       if (await ask("End the game?", RESULTS[result])) await post("end", { result, game: live.game });
@@ -79,7 +91,7 @@ function controls(live) {
     return h(
       ".row",
       resume,
-      button("Arbiter", () => go("/arbiter")),
+      !live.guidance && button("Arbiter", () => go("/arbiter")),
       button("End the game", () => endDialog(live)),
     );
   }
@@ -88,7 +100,19 @@ function controls(live) {
     ".row",
     live.game && h("a.button.primary", { href: `/games/${live.game}` }, "Review and share"),
     setUp,
+    h("a.button", { href: "/setup?against=clock" }, "Play the clock"),
+    h("a.button", { href: "/setup?against=lichess" }, "Play on lichess"),
   );
+}
+
+/** Gives a function that calls `turn` with whether Black is nearest, once for each game. */
+export function followSide(turn) {
+  let [game, wasBlack] = [null, false];
+  return (live) => {
+    if (game === (game = live.game)) return;
+    const isBlack = Boolean(live.guidance) && sideOf(live.guidance.terms) === "black";
+    if (isBlack || wasBlack) turn((wasBlack = isBlack));
+  };
 }
 
 class Player {
@@ -122,21 +146,29 @@ export function showLive(main, { site, signal }) {
   const [white, black] = [new Player("white"), new Player("black")];
   const table = h(".table", black.element, board.element, white.element);
   const [status, actions, moves] = [h(".stack"), h(".stack"), h(".moves")];
-  const flip = button("Flip", () => (board.flip(), table.classList.toggle("flipped")), "quiet");
+  const turn = (flipped) => board.flip(table.classList.toggle("flipped", flipped));
+  const flip = button("Flip", () => turn(), "quiet");
+  const guide = h(".stack", { "aria-live": "polite" });
+  const [showGuidance, showSide] = [followGuidance(guide, site.paired), followSide(turn)];
   const showTimes = () => live && [white, black].forEach((player) => player.show(live));
   const showControls = followControls(actions);
   let live;
 
   function show(news) {
     live = news;
-    board.show(live.fen ?? START, live.last);
+    const guidance = guidanceOf(live);
+    board.fit(live.start);
+    board.show(guidance?.fen ?? live.fen ?? START, guidance?.awaited?.uci ?? live.last);
+    drawGuidance(board, guidance, site.paired);
+    showSide(live);
+    showGuidance(live);
     showTimes();
     showMoves(moves, live);
     const unseen = !["ready", "looking"].includes(live.board) && live.state !== "finished";
     const heading = h(".spread", h("h1", headline(live)), h("span.tag", live.control));
     const squares = live.state !== "finished" && live.differences.join(", ");
     const astray = squares && note(`The pieces are not as in the game on ${squares}.`);
-    const start = live.moves.length === 0 && note(live.start_words, "plain");
+    const start = live.moves.length === 0 && !guidance && note(live.start_words, "plain");
     fill(status, heading, start, unseen && note(live.advice), astray);
     if (site.paired) showControls(live);
   }
@@ -148,7 +180,7 @@ export function showLive(main, { site, signal }) {
   }
 
   const sheet = card("", h(".spread", h("h2", "Moves"), flip), moves);
-  fill(main, h(".columns", table, h(".stack", card("", status, actions), sheet)));
+  fill(main, h(".columns", table, h(".stack", card("", status, guide, actions), sheet)));
   watchGame(show, signal, showTrouble);
   const timer = setInterval(showTimes, 50);
   signal.addEventListener("abort", () => clearInterval(timer));

@@ -1,6 +1,8 @@
 import { follow, get, go, post, watchGame } from "./api.js";
 import { Viewfinder } from "./camera.js";
-import { button, card, complain, draft, field, fill, form, h, note, toast } from "./dom.js";
+import { attempt, button, card, complain, draft, field, fill, form, h, note, toast } from "./dom.js";
+import { followLobby } from "./lobby.js";
+import { opponentChooser } from "./opponent.js";
 import { startChooser } from "./start.js";
 import { BOARD_STATES, sentence } from "./words.js";
 
@@ -75,12 +77,29 @@ function gameForm(site, view, refresh, signal) {
   const parts = [white, black, time, start];
   const [players, controls] = ["players", "controls"].map((id) => h("datalist", { id }));
   const unsaved = h("p.hint", "Not saved yet: a press on the clock would start without this.");
-  const markUnsaved = () => (unsaved.hidden = !parts.some((part) => part.isEdited()));
-  let after;
+  const markUnsaved = () => (unsaved.hidden = save.hidden || !parts.some((part) => part.isEdited()));
+  const opponent = opponentChooser(showFields);
+  const lobby = h(".stack");
+  let after, isInLobby;
+
+  /** Only those that this kind of game has a use for. */
+  function showFields() {
+    const [kind, { colour }] = [opponent.kind(), opponent.terms()];
+    white.element.hidden = Boolean(colour) && colour !== "white";
+    black.element.hidden = Boolean(colour) && colour !== "black";
+    names.hidden = colour === "none";
+    start.element.hidden = kind === "pawns";
+    save.hidden = kind !== "people";
+    lobby.hidden = !(element.hidden = kind === "lichess");
+    if (!lobby.hidden && !isInLobby) attempt(() => ((isInLobby = true), followLobby(lobby, signal)));
+    markUnsaved();
+  }
 
   async function submit(fields, how) {
-    await post("choices", { ...fields, after, fen: await start.settle() });
-    if (how === "start") await post("start");
+    const fen = start.element.hidden ? null : await start.settle();
+    await post("choices", { ...fields, after, fen });
+    if (save.hidden) how = "start"; // Enter submits by the first button, even a hidden one.
+    if (how === "start") await post("start", opponent.terms());
     else await refresh();
     parts.forEach((part) => part.used());
     if (how === "start") return go(site.desktop ? "/clock" : "/");
@@ -93,14 +112,16 @@ function gameForm(site, view, refresh, signal) {
     const options = (values) => values.map((value) => h("option", { value }));
     fill(players, options(choices.players));
     fill(controls, options(choices.controls));
-    markUnsaved();
+    opponent.show(choices);
   }
 
   const chip = (text) => button(text, () => typeIn(time.input, text), "chip");
   const save = h("button", "Save");
+  const names = h(".pair", white.element, black.element);
   const element = form(
     submit,
-    h(".pair", white.element, black.element),
+    opponent.fields,
+    names,
     time.element,
     readBack(time.input, signal),
     h(".row.chips", USUAL.map(chip)),
@@ -112,7 +133,8 @@ function gameForm(site, view, refresh, signal) {
     controls,
   );
   element.addEventListener("input", () => queueMicrotask(markUnsaved));
-  return { element, show };
+  const isOnline = () => !lobby.hidden;
+  return { element: h(".stack", opponent.kinds, element, lobby), show, isOnline };
 }
 
 export async function showSetup(main, { site, signal }) {
@@ -171,6 +193,8 @@ export async function showSetup(main, { site, signal }) {
     describe();
     const was = wasPlaying;
     if (was === (wasPlaying = playing)) return;
+    if (was === false && live.guidance?.terms.lichess && next.isOnline())
+      return go(site.desktop ? "/clock" : "/");
     if (was) await refresh();
     const busy = [
       h("p", "A game is in progress."),

@@ -1,0 +1,119 @@
+// A guided game: what the clock says to its player, on the board and in words, and their answers.
+
+import { post } from "./api.js";
+import { pieceName } from "./board.js";
+import { ask, button, fill, h, note } from "./dom.js";
+import { sentence } from "./words.js";
+
+const LIKELIEST = 4;
+const MOST_NAMED = 6;
+const WISHES = { hint: "Hint", takeback: "Take back", draw: "Offer a draw", resign: "Resign" };
+const OFFERS = {
+  draw: "Your opponent offers a draw.",
+  takeback: "Your opponent asks to take a move back.",
+  win: "Your opponent has left. You may claim the win.",
+};
+
+/** Null unless a guided game is in progress. */
+export const guidanceOf = (live) =>
+  (["running", "paused"].includes(live.state) && live.guidance) || null;
+
+export const isOnline = (live) => Boolean(guidanceOf(live)?.terms.lichess);
+
+/** "white" or "black" if one person plays, and otherwise null. */
+export function sideOf({ opponent }) {
+  return opponent.length === 1 ? (opponent[0] ? "black" : "white") : null;
+}
+
+/** Null if there is no more to say than whose move it is. */
+export function guidedHeadline({ terms, awaited, wrong, doubt, thinking }) {
+  if (doubt.length) return "Which move was that?";
+  if (wrong.length) return "Put the pieces right";
+  if (awaited) return `Make the reply: ${awaited.san}`;
+  if (thinking) return terms.lichess ? "Waiting for the opponent" : "The clock is thinking";
+  return sideOf(terms) && "Your move";
+}
+
+/** Draws the reply, any hint and the wrong squares. A spectator gets no hint. */
+export function drawGuidance(board, guidance, isPlayer) {
+  const { awaited, hint, wrong = [] } = guidance ?? {};
+  board.point(awaited?.uci ?? (isPlayer && hint?.uci), awaited ? "reply" : "advice");
+  board.mark(wrong.map(({ square }) => square));
+}
+
+function belonging(wrong) {
+  const words = ({ square, piece }) =>
+    piece ? `A ${pieceName(piece)} belongs on ${square}.` : `${square} should be empty.`;
+  const more = wrong.length > MOST_NAMED && "The rest are marked on the board.";
+  return [...wrong.slice(0, MOST_NAMED).map(words), more].filter(Boolean).join(" ");
+}
+
+const squares = ({ uci }) => `from ${uci.slice(0, 2)} to ${uci.slice(2, 4)}`;
+
+function doubtAnswers(doubt, game) {
+  const say = (move) => post("played", { move, game });
+  const option = ({ uci, san }, index) => button(san, () => say(uci), index ? "" : "primary");
+  const others = doubt.slice(LIKELIEST).sort((a, b) => a.san.localeCompare(b.san));
+  const list = h(
+    "select",
+    { "aria-label": "Another move" },
+    new Option("Another move", ""),
+    others.map(({ uci, san }) => h("option", { value: uci }, san)),
+  );
+  const send = button("That one", () => (list.value ? say(list.value) : list.focus()));
+  return [
+    h(".row.options", doubt.slice(0, LIKELIEST).map(option)),
+    h(".row", others.length > 0 && [list, send], button("I made no move", () => say(null))),
+  ];
+}
+
+/**
+ * Keeps `box` filled with what the clock says and, for a player, the answers. Each part is drawn
+ * again only when it changes, so that a button does not go from under a finger.
+ */
+export function followGuidance(box, isPlayer) {
+  const parts = [0, 1, 2, 3].map(() => h(".stack"));
+  const drawn = [];
+  function draw(index, facts, content) {
+    if (drawn[index] !== (drawn[index] = JSON.stringify(facts))) fill(parts[index], content());
+  }
+  return (live) => {
+    const guidance = guidanceOf(live);
+    if (!guidance) return fill(box);
+    if (!box.firstChild) fill(box, parts);
+    const { awaited, wrong, doubt, hint, offer, remark, wishes } = guidance;
+    const { game } = live;
+    const wish = (name) => post("wish", { wish: name, game });
+    const resign = async () => (await ask("Resign this game?", "Resign")) && wish("resign");
+    const answer = (name, label, kind = "") =>
+      isPlayer && wishes.includes(name) && button(label, () => wish(name), kind);
+
+    draw(0, [game, awaited, wrong, hint, remark, wishes], () => [
+      awaited && note(`The reply is ${awaited.san}, ${squares(awaited)}.`, "plain"),
+      note(belonging(wrong)),
+      isPlayer && hint && note(`Hint: ${hint.san}, ${squares(hint)}.`, "good"),
+      remark && note(sentence(remark), "plain"),
+      h(".row", answer("made", "The board is right")),
+    ]);
+    if (!isPlayer) return;
+    draw(1, [game, doubt], () => doubt.length > 0 && doubtAnswers(doubt, game));
+    draw(2, [game, offer, offer && wishes], () => [
+      note(OFFERS[offer]),
+      h(
+        ".row",
+        answer("accept", offer === "win" ? "Claim the win" : "Accept", "primary"),
+        answer("decline", offer === "win" ? "Wait" : "Decline"),
+      ),
+    ]);
+    const asking = ([name, label]) =>
+      (wishes.includes(name) || !(name === "hint" && guidance.terms.lichess)) &&
+      button(label, name === "resign" ? resign : () => wish(name), "", {
+        disabled: !wishes.includes(name),
+      });
+    const hasOpponent = sideOf(guidance.terms);
+    const offered = Object.entries(WISHES).filter(
+      ([name]) => wishes.includes(name) || (hasOpponent && !(name === "draw" && guidance.terms.pawns)),
+    );
+    draw(3, [game, wishes], () => h(".row", offered.map(asking)));
+  };
+}
