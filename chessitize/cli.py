@@ -21,6 +21,8 @@ COMMANDS = {
     "press": ("play", "press a player's button"),
     "pause": ("play", "stop both clocks"),
     "resume": ("play", "restart the clocks"),
+    "ask": ("ask", "ask for a hint, a takeback or a draw, answer an offer, or resign"),
+    "played": ("ask", "say which move was made, when the clock is in doubt"),
     "end": ("play", "end the game with a result, and queue its upload"),
     "event": ("event", "show or set the event, round, board and pairings of the next games"),
     "club": ("club", "print the file that sets up the club's other clocks, or take one"),

@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from chessitize.daemon.client import request
+from chessitize.errors import UsageError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,6 +26,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
                 help="play Chess960 from array N, 0 to 959, or from one drawn at random",
             )
             parser.add_argument(
+                "--computer", type=int, metavar="LEVEL", help="play the clock, at level 1 to 8"
+            )
+            parser.add_argument(
+                "--colour",
+                "--color",
+                type=str.lower,
+                choices=("white", "black", "none"),
+                help="yours against the clock (default: white); with none, "
+                "it plays both sides of a pawn game",
+            )
+            parser.add_argument(
+                "--pawns",
+                nargs="?",
+                type=int,
+                const=8,
+                metavar="5|8",
+                help="play the pawn game on so many ranks and files (default: 8); "
+                "it is for two people, unless --computer or --colour is given",
+            )
+            parser.add_argument(
                 "--corners",
                 metavar="X,Y,X,Y,X,Y,X,Y",
                 help="pixels of the board's outer corners at a1, h1, h8, a8 (default: find them)",
@@ -39,11 +60,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     given = {name: value for name, value in vars(args).items() if isinstance(value, str)}
     command = given.pop("command")
+    terms = {}
     if command == "new":
-        from chessitize.daemon.new_game import parse_new_game
+        from chessitize.daemon.new_game import parse_new_game, parse_terms
 
-        parse_new_game(**given)  # Wrong usage is wrong whether or not a daemon runs.
-    status = request(command, **given)
+        # Wrong usage is wrong whether or not a daemon runs.
+        terms = {"computer": args.computer, "colour": given.pop("colour", None), "pawns": args.pawns}
+        parse_terms(**terms)
+        if args.pawns and {"fen", "chess960"} & given.keys():
+            raise UsageError("the pawn game has its own start; leave out --fen and --chess960")
+        parse_new_game(**given)
+    status = request(command, **given, **terms)
     if command == "new":
         print(status["game"])
         if "chess960" in given:

@@ -13,7 +13,14 @@ from chessitize.daemon.client import request
 START_FEN = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 WATCH_SECONDS = 0.5
 SHOWN_PLIES = 16
+SHOWN_ANSWERS = 4
 CLEAR_SCREEN = "\x1b[H\x1b[J"
+PIECES = {"p": "pawn", "n": "knight", "b": "bishop", "r": "rook", "q": "queen", "k": "king"}
+OFFERS = {
+    "draw": "A draw: `chessitize ask accept` or `decline`",
+    "takeback": "A takeback: `chessitize ask accept` or `decline`",
+    "win": "The opponent has left: `chessitize ask accept` claims the win",
+}
 
 Status = dict[str, Any]
 
@@ -38,7 +45,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def render(status: Status) -> str:
-    beside = zip_longest(_board(status["fen"] or START_FEN), _moves(status), fillvalue="")
+    guidance = status.get("guidance")
+    board = _board(status["fen"] or START_FEN, (guidance and guidance["terms"]["pawns"]) or 8)
+    beside = zip_longest(board, _moves(status), fillvalue="")
     lines = [
         _headline(status),
         "",
@@ -47,6 +56,7 @@ def render(status: Status) -> str:
         "",
         *(f"  {rank:<22}{moves}".rstrip() for rank, moves in beside),
         "",
+        *(f"{label:<9}{text}" for label, text in (_guidance(guidance) if guidance else ())),
         *(f"{label:<9}{text}" for label, text in _health(status)),
     ]
     # Names come from anyone, and must not steer the terminal.
@@ -80,11 +90,11 @@ def _player(status: Status, color: str) -> str:
     return f"{'>' if playing else ' '} {color.title()} {left:>8}  {'  '.join(notes)}".rstrip()
 
 
-def _board(fen: str) -> Iterator[str]:
-    for number, rank in zip(range(8, 0, -1), fen.split()[0].split("/"), strict=True):
+def _board(fen: str, size: int) -> Iterator[str]:
+    for number, rank in zip(range(size, 0, -1), fen.split()[0].split("/")[-size:], strict=True):
         squares = "".join("." * int(c) if c.isdigit() else c for c in rank)
-        yield f"{number} {' '.join(squares)}"
-    yield "  a b c d e f g h"
+        yield f"{number} {' '.join(squares[:size])}"
+    yield f"  {' '.join('abcdefgh'[:size])}"
 
 
 def _moves(status: Status) -> list[str]:
@@ -96,6 +106,35 @@ def _moves(status: Status) -> list[str]:
     for ply, move in enumerate(shown, following - len(shown)):
         rows.setdefault(ply // 2 + 1, ["...", ""])[ply % 2] = move["san"] + "(?)" * move["doubtful"]
     return [f"{number:>3}. {white:<10}{black}" for number, (white, black) in rows.items()]
+
+
+def _guidance(guidance: Status) -> Iterator[tuple[str, str]]:
+    if awaited := guidance["awaited"]:
+        yield "Reply", f"{_spelt(awaited)}: make it on the board"
+    elif guidance["thinking"]:
+        yield "Reply", "not chosen yet"
+    for number, each in enumerate(guidance["wrong"]):
+        yield "" if number else "Wrong", _belonging(each["square"], each["piece"])
+    if doubt := guidance["doubt"]:
+        likeliest = ", ".join(move["san"] for move in doubt[:SHOWN_ANSWERS])
+        yield "Question", f"Which move was that? {likeliest}" + ", ..." * bool(doubt[SHOWN_ANSWERS:])
+        yield "", "Answer with `chessitize played MOVE`, or `chessitize played none`."
+    if hint := guidance["hint"]:
+        yield "Hint", _spelt(hint)
+    if offer := guidance["offer"]:
+        yield "Offer", OFFERS[offer]
+    if remark := guidance["remark"]:
+        yield "Remark", remark
+
+
+def _spelt(move: Status) -> str:
+    return f"{move['san']}, from {move['uci'][:2]} to {move['uci'][2:4]}"
+
+
+def _belonging(square: str, piece: str) -> str:
+    if not piece:
+        return f"{square} should be empty"
+    return f"a {'white' if piece.isupper() else 'black'} {PIECES[piece.lower()]} belongs on {square}"
 
 
 def _health(status: Status) -> Iterator[tuple[str, str]]:

@@ -14,7 +14,7 @@ from chessitize.web.context import Context
 from chessitize.web.routing import Access, Reply, Routes, about, field, optional
 from clock import spoken
 from clock.control import TimeControl
-from clock.guidance import PAWN_GAMES, Terms
+from clock.guidance import ENGINE_LEVELS, PAWN_GAMES, Terms
 from upload.status import survey
 
 _HEALTH = (

@@ -1,14 +1,14 @@
 """What a player asks or answers in a guided game, and getting a game on lichess."""
 
-from dataclasses import asdict
-from typing import Any, get_args
-
-from chessitize.errors import UsageError
 from chessitize.web.context import Context
 from chessitize.web.routes.clock import require_game
 from chessitize.web.routing import Reply, Routes, field, optional
-from clock.guidance import Search
+from clock.online import allowed
 
+_CONTROLS = (
+    *((3, 0), (3, 2), (5, 0), (5, 3), (5, 5), (10, 0), (10, 5), (15, 10)),
+    *((20, 10), (30, 0), (30, 20), (45, 45), (60, 30), (90, 30)),
+)
 _OTHER_GAME = "Another game has started since. Look at it first."
 
 route = Routes()

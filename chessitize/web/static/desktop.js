@@ -126,7 +126,7 @@ export function showDesktop(main, { site, signal }) {
   function show(news) {
     live = news;
     const guidance = guidanceOf(live);
-    const fen = site.renders ? onTable(live) : (guidance?.fen ?? live.fen ?? START);
+    const fen = site.renders ? onTable(live) : (live.fen ?? START);
     board.free = site.renders && Boolean(guidance);
     board.fit(live.start);
     if (!sending)

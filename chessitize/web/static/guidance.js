@@ -41,6 +41,12 @@ export function drawGuidance(board, guidance, isPlayer) {
   board.mark(wrong.map(({ square }) => square));
 }
 
+/** Those that such a game has at all. Their buttons keep their places while they cannot be asked. */
+function wishesIn({ opponent, lichess, pawns }) {
+  const lacking = { hint: lichess, draw: pawns };
+  return Object.keys(WISHES).filter((name) => opponent.length < 2 && !lacking[name]);
+}
+
 function belonging(wrong) {
   const words = ({ square, piece }) =>
     piece ? `A ${pieceName(piece)} belongs on ${square}.` : `${square} should be empty.`;
@@ -105,15 +111,10 @@ export function followGuidance(box, isPlayer) {
         answer("decline", offer === "win" ? "Wait" : "Decline"),
       ),
     ]);
-    const asking = ([name, label]) =>
-      (wishes.includes(name) || !(name === "hint" && guidance.terms.lichess)) &&
-      button(label, name === "resign" ? resign : () => wish(name), "", {
+    const asking = (name) =>
+      button(WISHES[name], name === "resign" ? resign : () => wish(name), "", {
         disabled: !wishes.includes(name),
       });
-    const hasOpponent = sideOf(guidance.terms);
-    const offered = Object.entries(WISHES).filter(
-      ([name]) => wishes.includes(name) || (hasOpponent && !(name === "draw" && guidance.terms.pawns)),
-    );
-    draw(3, [game, wishes], () => h(".row", offered.map(asking)));
+    draw(3, [game, wishes], () => h(".row", wishesIn(guidance.terms).map(asking)));
   };
 }

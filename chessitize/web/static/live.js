@@ -158,7 +158,7 @@ export function showLive(main, { site, signal }) {
     live = news;
     const guidance = guidanceOf(live);
     board.fit(live.start);
-    board.show(guidance?.fen ?? live.fen ?? START, guidance?.awaited?.uci ?? live.last);
+    board.show(live.fen ?? START, live.last);
     drawGuidance(board, guidance, site.paired);
     showSide(live);
     showGuidance(live);

@@ -95,10 +95,10 @@ function gameForm(site, view, refresh, signal) {
     markUnsaved();
   }
 
-  async function submit(fields, how) {
+  async function submit(fields, pressed) {
+    const how = save.hidden ? "start" : pressed; // Enter takes the first button, even if hidden.
     const fen = start.element.hidden ? null : await start.settle();
     await post("choices", { ...fields, after, fen });
-    if (save.hidden) how = "start"; // Enter submits by the first button, even a hidden one.
     if (how === "start") await post("start", opponent.terms());
     else await refresh();
     parts.forEach((part) => part.used());

@@ -28,6 +28,7 @@ export function startChooser(view) {
     announce();
     if (!fen || fen === "scan") return fill(shown);
     const board = new Board();
+    board.fit(fen);
     board.show(fen);
     const array = Number.isInteger(chess960) && h("h2", `Chess960, array ${chess960}`);
     fill(shown, array, board.element);
