@@ -1,6 +1,7 @@
 """All that the routes share."""
 
 import time
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -33,3 +34,11 @@ class Context:
         if not self.site.has_clock:
             raise ChessitizeError("This page has no clock: it is for photos and stored games.")
         return request(name, self.site.state, _PATIENCE_SECONDS, **arguments)
+
+    def is_playing_online(self) -> bool:
+        """Fair play then forbids a way to an analysis board, even from another game."""
+        with suppress(ChessitizeError):
+            live = self.ask("live")
+            terms = live["guidance"] and live["guidance"]["terms"]
+            return bool(terms and terms["lichess"] and live["state"] != "finished")
+        return False

@@ -64,6 +64,7 @@ def game(context: Context, game_id: str) -> Reply:
     sheet, pgn = _stored_sheet(stored, record, transcript), stored.written_pgn()
     server, outbox = context.site.config.lichess.url, context.queue.outbox
     is_behind = is_unsettled or summary.pgn_version != record.pgn_version or not pgn
+    is_linked = not (context.is_playing_online() or (record.guided and record.guided.terms.pawns))
     return details | sheet | catalogue.tags_shown(stored.pgn_path) | {
         "working": context.site.has_clock and is_behind,
         **index.upload_of(stored.id, outbox),
@@ -75,7 +76,8 @@ def game(context: Context, game_id: str) -> Reply:
         "fixed": sorted({ply for ply, _ in record.fixes}),
         "can_undo": record.repairs.before is not None,
         "has_pictures": stored.has_pictures,
-        "links": pgn and scoresheet.analysis_links(pgn, sheet, server),
+        "guided": bool(record.guided),
+        "links": pgn and (scoresheet.analysis_links(pgn, sheet, server) if is_linked else {}),
     }  # fmt: skip
 
 
@@ -109,6 +111,8 @@ def _stored_sheet(stored: StoredGame, record: Record, transcript: Transcript | N
 
 def _sheet_in_play(context: Context, stored: StoredGame, record: Record) -> Reply:
     reading = context.ask("reading")
+    if record.guided:
+        raise ChessitizeError("This game is being played. Watch it under Live.")
     if reading["game"] != stored.id or not record.clock.paused:
         raise ChessitizeError("This game is being played. Pause it to look through its moves.")
     shots = [Shot(*shot) for shot in reading["shots"]]

@@ -228,12 +228,14 @@ def game(context: Context, batch_id: str, number: int = 1) -> Reply:
     shown = game_of(about, number)
     sheet, server = shown.sheet(batch), context.site.config.lichess.url
     is_settled = not (about.is_being_read or shown.is_behind)
+    is_linked = is_settled and not context.is_playing_online()
+    links = scoresheet.analysis_links(shown.pgn(), sheet, server) if is_linked else {}
     return reply | shown.summary() | sheet | {
         "state": "finished",
         "revision": _revision(shown, sheet),
         "problem": shown.read.problem if is_settled else None,
         "notes": [*shown.read.notes, *about.reading.notes] if is_settled else [],
-        "links": scoresheet.analysis_links(shown.pgn(), sheet, server) if is_settled else None,
+        "links": links if is_settled else None,
     }  # fmt: skip
 
 

@@ -7,7 +7,8 @@ import { sentence } from "./words.js";
 
 const LIKELIEST = 4;
 const MOST_NAMED = 6;
-const WISHES = { hint: "Hint", takeback: "Take back", draw: "Offer a draw", resign: "Resign" };
+const WISHES = { hint: "Hint", takeback: "Take back", draw: "Draw", resign: "Resign" };
+const QUESTIONS = { draw: ["Offer a draw?", "Offer it"], resign: ["Resign this game?", "Resign"] };
 const OFFERS = {
   draw: "Your opponent offers a draw.",
   takeback: "Your opponent asks to take a move back.",
@@ -90,7 +91,8 @@ export function followGuidance(box, isPlayer) {
     const { awaited, wrong, doubt, hint, offer, remark, wishes } = guidance;
     const { game } = live;
     const wish = (name) => post("wish", { wish: name, game });
-    const resign = async () => (await ask("Resign this game?", "Resign")) && wish("resign");
+    const confirmed = async (name) =>
+      (!QUESTIONS[name] || (await ask(...QUESTIONS[name]))) && wish(name);
     const answer = (name, label, kind = "") =>
       isPlayer && wishes.includes(name) && button(label, () => wish(name), kind);
 
@@ -99,22 +101,15 @@ export function followGuidance(box, isPlayer) {
       note(belonging(wrong)),
       isPlayer && hint && note(`Hint: ${hint.san}, ${squares(hint)}.`, "good"),
       remark && note(sentence(remark), "plain"),
-      h(".row", answer("made", "The board is right")),
+      isPlayer && wishes.includes("made") && h(".row", answer("made", "The board is right")),
     ]);
     if (!isPlayer) return;
     draw(1, [game, doubt], () => doubt.length > 0 && doubtAnswers(doubt, game));
-    draw(2, [game, offer, offer && wishes], () => [
-      note(OFFERS[offer]),
-      h(
-        ".row",
-        answer("accept", offer === "win" ? "Claim the win" : "Accept", "primary"),
-        answer("decline", offer === "win" ? "Wait" : "Decline"),
-      ),
-    ]);
+    const accept = answer("accept", offer === "win" ? "Claim the win" : "Accept", "primary");
+    const answers = [note(OFFERS[offer]), h(".row", accept, answer("decline", "Decline"))];
+    draw(2, [game, offer, offer && wishes], () => offer && answers);
     const asking = (name) =>
-      button(WISHES[name], name === "resign" ? resign : () => wish(name), "", {
-        disabled: !wishes.includes(name),
-      });
-    draw(3, [game, wishes], () => h(".row", wishesIn(guidance.terms).map(asking)));
+      button(WISHES[name], () => confirmed(name), "", { disabled: !wishes.includes(name) });
+    draw(3, [game, wishes], () => h(".row.wishes", wishesIn(guidance.terms).map(asking)));
   };
 }

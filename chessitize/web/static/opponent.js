@@ -2,11 +2,11 @@
 
 import { draft, fill, h, note, select } from "./dom.js";
 
-const KINDS = { people: "Two people", clock: "The clock", pawns: "Pawn game", lichess: "lichess" };
+const KINDS = { people: "A person", clock: "The clock", pawns: "Pawn game", lichess: "lichess" };
 export const LEVELS = [1, 2, 3, 4, 5, 6, 7, 8];
 const SIZES = [
-  ["8", "The whole board"],
-  ["5", "Five by five, a1 to e5"],
+  ["8", "All"],
+  ["5", "a1 to e5"],
 ];
 const COLOURS = [
   ["white", "White"],
@@ -16,7 +16,7 @@ const PAWN_SIDES = [
   ["white", "I am White"],
   ["black", "I am Black"],
   ["", "Two people"],
-  ["none", "The clock plays both"],
+  ["none", "Only the clock"],
 ];
 
 /** `onChange` runs whenever `kind()` or `terms()` may have changed. */
@@ -50,7 +50,7 @@ export function opponentChooser(onChange) {
         },
         label,
       );
-    const level = (n) => [`${n}`, lacking.includes(n) ? `${n}, needs an engine` : `${n}`];
+    const level = (n) => [`${n}`, lacking.includes(n) ? `${n}, no engine` : `${n}`];
     fill(kinds, Object.entries(KINDS).map(chip));
     fill(
       fields,
@@ -58,7 +58,7 @@ export function opponentChooser(onChange) {
         h(".pair", list("Level", "level", LEVELS.map(level)), list("I play", "colour", COLOURS)),
       chosen.kind === "pawns" && [
         h("p.hint", "Pawns only. The first to reach the far rank wins."),
-        h(".pair", list("Board", "size", SIZES), list("Players", "side", PAWN_SIDES)),
+        h(".pair", list("Squares", "size", SIZES), list("Players", "side", PAWN_SIDES)),
       ],
     );
   }

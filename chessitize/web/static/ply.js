@@ -20,6 +20,7 @@ export function plyCard(review) {
     pictures(game.plies, at, name),
     inPlay && counts(ply),
     game.has_pictures === false &&
+      !game.guided &&
       at > 0 &&
       h("p.hint", "Its pictures are gone, so no move can be corrected."),
     !game.working && (fixing ? chooser(review) : [question(), edits(review, name, inDoubt)]),
@@ -127,7 +128,7 @@ function moveQuestion(review, name, inDoubt) {
 function edits(review, name, inDoubt) {
   const { game, at, inPlay } = review;
   const isLast = at === game.plies.length - 1;
-  const canRead = game.has_pictures !== false;
+  const canRead = game.has_pictures !== false && !game.guided;
   const canAdd = canRead && isLast && !inPlay && !game.plies[at].san?.endsWith("#");
   async function rewind() {
     const detail = "The later moves leave the game, and both clocks show what they did then.";

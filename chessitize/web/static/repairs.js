@@ -21,7 +21,7 @@ export function repairsAt(review, name) {
     canRemove && action("Remove this move", () => review.send("remove-move", { ply: at - 1 })),
     (!isLast || game.problem) &&
       action("End the game here", () => review.send("cut", { plies: at })),
-    at > 0 && game.has_pictures && action("Another game follows", splitHere),
+    at > 0 && game.has_pictures && !game.guided && action("Another game follows", splitHere),
   ];
 }
 
@@ -51,7 +51,8 @@ function startRepair(review) {
 }
 
 export function repairCard(review) {
-  const { can_undo: canUndo, has_pictures: hasPictures } = review.game;
+  const { can_undo: canUndo, guided } = review.game;
+  const hasPictures = review.game.has_pictures && !guided; // Its moves are not read from them.
   const undo = canUndo && action("Undo the last change", () => review.send("undo"));
   return card(
     "",

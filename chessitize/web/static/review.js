@@ -16,9 +16,9 @@ const WORKING_PAUSE_MS = 400;
 const PARTS = ["head", "hold", "ply", "share", "repair"];
 
 export async function showArbiter(main, { signal }) {
-  const { state, game } = await get("live", signal);
+  const { state, game, guidance } = await get("live", signal);
   const leave = () => go("/", { replace: true });
-  if (state !== "paused") return leave();
+  if (state !== "paused" || guidance) return leave();
   watchGame((live) => (live.state !== "paused" || live.game !== game) && leave(), signal);
   await new Review(main, `games/${game}`, signal).follow();
 }
@@ -103,6 +103,7 @@ export class Review {
     this.at = Math.max(0, Math.min(plies.length - 1, index));
     this.fixing = working ? null : fixing;
     this.keepFixing();
+    this.#board.fit(plies[0].fen);
     if (this.fixing) {
       const { ply } = this.fixing;
       this.#board.show(plies[ply].fen, false, (move) => this.#makeOnBoard(ply, move));

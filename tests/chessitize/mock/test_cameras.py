@@ -10,7 +10,9 @@ from chessitize.daemon.messages import Follow, Happened, Setup
 from chessitize.daemon.worker.choice import choose_camera
 from chessitize.journal.events import Press, Start
 from chessitize.journal.record import Record
-from chessitize.mock.cameras import FolderCamera
+from chessitize.mock.cameras import FolderCamera, RenderedCamera
+from chessitize.mock.demo_game import MOVES
+from clock.guidance import Terms
 from tests.chessitize import toy
 from tests.chessitize.toy import OPENING
 from vision.cameras.camera import CameraError
@@ -57,3 +59,12 @@ def test_the_real_camera_gets_the_libraries_that_the_installer_linked(tmp_path, 
     monkeypatch.setattr(sys, "path", list(sys.path))
     choose_camera(Setup(tmp_path, Config()))
     assert PathFinder.find_spec("av").origin == str(tmp_path / "camera" / "av.py")
+
+
+@pytest.mark.parametrize(("terms", "plies"), [(None, 1), (Terms((False,), level=1), 0)])
+def test_the_rendered_pieces_play_the_demo_but_for_a_guided_game(terms, plies):
+    camera = RenderedCamera()
+    camera._render = str
+    camera.hear(Follow("1", Record.replay([Start(at=100, time="5+0", terms=terms)])))
+    camera.hear(Happened(Press(101, True)))
+    assert camera.capture() == toy.after(MOVES[:plies]).fen()
