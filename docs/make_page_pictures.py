@@ -91,6 +91,32 @@ def tour(camera, daemon, lichess, scratch):
     camera.take("order", None, ".thumbs img")
 
 
+def tour_opponents(camera, daemon):
+    tab = camera.tab
+
+    def click(name):
+        tab.get_by_role("button", name=name, exact=True).click()
+
+    camera.take("opponent", "/setup?against=clock", "svg.shown")
+    daemon.ask("new", computer=3, fen="8/P4ppp/5k2/8/8/8/5PPP/6K1 w - - 0 1")
+    daemon.ask("pose", fen="Q7/5ppp/5k2/8/8/8/5PPP/6K1 b - - 0 1")
+    daemon.ask("press", color="white")
+    camera.take("doubt", "/", ".options")
+    click("a8=Q")
+    camera.take("reply", None, ".pointer .reply")
+    daemon.ask("pose", fen="Q7/5ppp/8/8/1k6/8/5PPP/6K1 w - - 0 2")
+    camera.take("wrong", "/clock", ".unsure")
+    click("Make the reply for me")
+    status_when(daemon, awaited=None)
+    click("Hint")
+    camera.take("hint", "/", ".pointer .advice")
+    daemon.ask("ask", wish="resign")
+    camera.take("pawn-setup", "/setup?against=pawns", "svg.shown")
+    daemon.ask("new", pawns=5, colour="black")
+    camera.take("pawns", "/", ".pointer .reply")
+    daemon.ask("ask", wish="resign")
+
+
 def side_by_side(folder, names, target):
     pictures = [Image.open(folder / f"{name}.png") for name in names]
     sheet = Image.new("RGBA", (sum(p.width + 16 for p in pictures) - 16, pictures[0].height))
@@ -112,12 +138,9 @@ def main(folder):
             ).new_page()
             tab.set_default_timeout(90_000)
             tab.on("pageerror", print)
-            tour(
-                Camera(tab, folder, f"http://127.0.0.1:{daemon.page.port}"),
-                daemon,
-                lichess,
-                scratch,
-            )
+            camera = Camera(tab, folder, f"http://127.0.0.1:{daemon.page.port}")
+            tour(camera, daemon, lichess, scratch)
+            tour_opponents(camera, daemon)
     phones = ["setup-phone-light", "live-phone-dark", "review-phone-light"]
     side_by_side(folder, phones, "page.png")
     side_by_side(folder, ["editor-phone-light"], "page-start.png")

@@ -57,7 +57,9 @@ export class Board {
   #asking = new AbortController();
   #arrow = h("svg.pointer", { "aria-hidden": "true" });
   #size = 8;
+  #wasFree = false;
   #movesIn;
+  #isLoose = false;
   /** Whether any piece may be carried anywhere, as on a real board. */
   free = false;
 
@@ -119,24 +121,22 @@ export class Board {
     });
     this.#onMove = onMove;
     const wanted = onMove && fen;
-    if (wanted !== this.#asked) {
-      this.#asked = wanted;
-      this.#offer([]);
+    if (wanted !== this.#asked || this.free !== this.#wasFree) {
+      [this.#asked, this.#wasFree] = [wanted, this.free];
+      this.#offer(null);
       if (wanted) attempt(() => this.#load(wanted));
     }
   }
 
   async #load(fen) {
     const { moves } = await retry(() => this.#movesIn(fen));
-    if (fen !== this.#asked) return;
-    const lifted = this.#from;
-    this.#offer(moves);
-    this.#select(lifted);
+    if (fen === this.#asked) this.#offer(moves);
   }
 
+  /** Null until they are known: a castling that was carried would leave its rook behind. */
   #offer(moves) {
-    this.#legal = moves;
-    this.element.classList.toggle("playable", moves.length > 0 || this.free);
+    [this.#legal, this.#isLoose] = [moves ?? [], Boolean(moves) && this.free];
+    this.element.classList.toggle("playable", this.#isLoose || this.#legal.length > 0);
     this.#withdraw();
   }
 
@@ -177,11 +177,11 @@ export class Board {
   }
 
   #mayLift(name) {
-    return this.free ? Boolean(this.#pieceOn(name)) : this.#movesFrom(name).length > 0;
+    return this.#isLoose ? Boolean(this.#pieceOn(name)) : this.#movesFrom(name).length > 0;
   }
 
   #mayCarryTo(name) {
-    if (!(this.free && this.#from)) return false;
+    if (!(this.#isLoose && this.#from)) return false;
     const there = this.#pieceOn(name);
     return !there || colorOf(there) !== colorOf(this.#pieceOn(this.#from));
   }

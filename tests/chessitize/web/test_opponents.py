@@ -24,8 +24,7 @@ def test_a_game_against_the_clock_and_a_small_pawn_game(tab, state):
         tab.get_by_label("FEN").fill(PROMOTING)
         click(tab, "Start the clock")
 
-        tab.locator("[data-square=a7]").click()
-        tab.locator(".target[data-square=a8]").click()
+        move(tab, "a7a8")
         click(tab, "white rook")
         heading(tab).to_have_text("Which move was that?")
         click(tab, "a8=R")
