@@ -65,7 +65,11 @@ def run(args: argparse.Namespace) -> int:
         from chessitize.daemon.new_game import parse_new_game, parse_terms
 
         # Wrong usage is wrong whether or not a daemon runs.
-        terms = {"computer": args.computer, "colour": given.pop("colour", None), "pawns": args.pawns}
+        terms = {
+            "computer": args.computer,
+            "colour": given.pop("colour", None),
+            "pawns": args.pawns,
+        }
         parse_terms(**terms)
         if args.pawns and {"fen", "chess960"} & given.keys():
             raise UsageError("the pawn game has its own start; leave out --fen and --chess960")

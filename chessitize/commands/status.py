@@ -117,7 +117,10 @@ def _guidance(guidance: Status) -> Iterator[tuple[str, str]]:
         yield "" if number else "Wrong", _belonging(each["square"], each["piece"])
     if doubt := guidance["doubt"]:
         likeliest = ", ".join(move["san"] for move in doubt[:SHOWN_ANSWERS])
-        yield "Question", f"Which move was that? {likeliest}" + ", ..." * bool(doubt[SHOWN_ANSWERS:])
+        yield (
+            "Question",
+            f"Which move was that? {likeliest}" + ", ..." * bool(doubt[SHOWN_ANSWERS:]),
+        )
         yield "", "Answer with `chessitize played MOVE`, or `chessitize played none`."
     if hint := guidance["hint"]:
         yield "Hint", _spelt(hint)
@@ -134,7 +137,9 @@ def _spelt(move: Status) -> str:
 def _belonging(square: str, piece: str) -> str:
     if not piece:
         return f"{square} should be empty"
-    return f"a {'white' if piece.isupper() else 'black'} {PIECES[piece.lower()]} belongs on {square}"
+    return (
+        f"a {'white' if piece.isupper() else 'black'} {PIECES[piece.lower()]} belongs on {square}"
+    )
 
 
 def _health(status: Status) -> Iterator[tuple[str, str]]:
