@@ -16,7 +16,7 @@ _keeper = KEEPER.lower()
 
 MESSAGE_KEYS = frozenset(
     {"advice", "error", "hold", "message", "news", "note", "notes", "problem", "problems"}
-    | {"reason", "said", "trouble", "troubles", "warnings"}
+    | {"reason", "remark", "said", "trouble", "troubles", "warnings"}
 )
 """The keys of a reply whose text is a message. Names and other users' text are left alone."""
 _FAULT_KEYS = "faults", "edit_faults"
@@ -66,6 +66,8 @@ _REMEDIES = {
     r", and `url` under \[lichess\]": f". {KEEPER} can check which server it is set to",
     r"Run the command as the service's user: sudo .*": _CAN_MEND,
     r"See the log.": "The report under Settings has the details.",
+    # Opponents
+    r"(Install it again, or correct|Correct|Install Stockfish .*) \[engine\] program .*": _CAN_MEND,
     # The device
     r"(?<=text) in quotes|,? without quotes": "",
     r"\[clock\] buzzer: \[pins\] .*": f"the buzzer's pin is taken; {_keeper} can choose another",
