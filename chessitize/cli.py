@@ -28,6 +28,7 @@ COMMANDS = {
     "club": ("club", "print the file that sets up the club's other clocks, or take one"),
     "status": ("status", "show the clocks, the board, the uploads and the device's health"),
     "games": ("games", "list the stored games, or print one"),
+    "analyse": ("analyse", "show what went wrong in a finished game, or in a PGN file's games"),
     "players": ("players", "list, add and remove players and their lichess tokens"),
     "transcribe": ("transcribe", "read a game from pictures or a video"),
     "serve": ("serve", "offer the page with no clock: stored games, and games from photos"),

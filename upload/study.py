@@ -1,4 +1,4 @@
-"""Keeps each game as one chapter of a study.
+"""Keeps each game as one chapter of a study, with its annotations once it has been analysed.
 
 Every call adds a chapter, so the study is read before each one: that tells whether a lost reply
 left the chapter there, and whether there is room.
@@ -8,12 +8,13 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from upload import dialect, files, pgntext
+from upload import annotations, dialect, files, pgntext
 from upload.errors import BadToken, Missing, Refused
 from upload.game import Game
 from upload.lichess import Chapter, Lichess
 from upload.links import SCOPES
 from upload.queue import Receipt
+from upload.routing import STUDY
 from upload.settings import AFTER_EVENT, StudySettings, title_for
 
 MOST_CHAPTERS = 64
@@ -36,11 +37,13 @@ class _Current:
 
 class Studies:
     def __init__(self, folder: Path, settings: StudySettings) -> None:
-        self._path = folder / "study.json"
+        self._path, self._state_dir = folder / "study.json", folder.parent
         self._settings = settings
 
     def deliver(self, lichess: Lichess, receipt: Receipt) -> None:
         """One step: the game is delivered, or else the way is cleared for the next step."""
+        with receipt.editing():  # An analysis is stored under the same lock.
+            text = annotations.for_study(self._state_dir, receipt.game)
         current = self._load(lichess, receipt.game)
         study = receipt.delivery.place or current.study or self._create(lichess, current)
         chapters = self._read(lichess, study)
@@ -52,10 +55,10 @@ class Studies:
                 )
             receipt.record(place="", link="")
             return
-        game, pgn = receipt.game, dialect.for_lichess(receipt.game.pgn)
+        game, pgn = receipt.game, dialect.for_lichess(text)
         if chapter is None:
             mark = receipt.delivery.text or _mark(game)
-            receipt.record(place=study, text=mark, revision=game.revision, link="")
+            self._record(receipt, text, place=study, text=mark, link="")
             pgn = pgntext.with_tags(pgn, {"GameId": mark})
             chapter = lichess.add_chapter(study, _title(game, mark), pgn)
         elif receipt.delivery.revision != game.revision:
@@ -68,7 +71,13 @@ class Studies:
             tags = {name: told.get(name, "") for name in _CORRECTED_TAGS.split()}
             lichess.replace_chapter(study, chapter, pgn, tags)
         link = f"{lichess.url}/study/{study}/{chapter}"
-        receipt.record(revision=game.revision, link=link, problem="")
+        self._record(receipt, text, link=link, problem="")
+
+    def _record(self, receipt: Receipt, sent: str, **changes: str) -> None:
+        """An analysis that has ended since `sent` was made leaves the chapter behind."""
+        with receipt.editing() as entry:
+            is_latest = annotations.for_study(self._state_dir, receipt.game) == sent
+            vars(entry.delivery(STUDY)).update(changes, revision=receipt.game.revision * is_latest)
 
     def _read(self, lichess: Lichess, study: str) -> list[Chapter] | None:
         """None if a study of our making has been deleted."""

@@ -13,6 +13,7 @@ from pathlib import Path, PureWindowsPath
 
 from chessitize import codec
 from chessitize.errors import ChessitizeError, NewerFormat
+from upload import annotations
 
 VERSION = 1
 KIND = "chessitize backup"
@@ -21,7 +22,7 @@ LOOSE_FILES = (
     *("choices.json", "settings.json", "pairings.json", "owed-tags.json", "zone.json"),
     *("copies.jsonl", "outbox/study.json", "outbox/broadcast.json", "outbox/forfeits.json"),
 )
-DERIVED = ("summary.json", "game.pgn", "reading.json")
+DERIVED = ("summary.json", "game.pgn", "reading.json", annotations.FILE)
 JOURNAL = "journal.jsonl"
 TEXT_SUFFIXES = (".json", ".jsonl", ".pgn", ".toml")
 

@@ -11,7 +11,7 @@ from chessitize.journal.events import Event, Pause, Private, Queued, Tick, Unsur
 from chessitize.journal.record import Record
 from chessitize.journal.store import StoredGame
 from chessitize.publishing import adoption
-from upload import files, routing
+from upload import annotations, files, routing
 from upload.errors import DamagedFile
 from upload.outbox import Entry, Outbox
 from upload.queue import Queue
@@ -115,3 +115,9 @@ def add_pictures(theirs: StoredGame, ours: StoredGame) -> None:
     for path in sorted(theirs.pictures.glob("*")):
         if not (ours.pictures / path.name).exists():
             files.move(path, ours.pictures / path.name)
+
+
+def add_analysis(theirs: StoredGame, ours: StoredGame) -> None:
+    source, target = theirs.folder / annotations.FILE, ours.folder / annotations.FILE
+    if source.exists() and not target.exists():
+        files.move(source, target)

@@ -75,6 +75,7 @@ class _Restoring:
             theirs, ours = self._theirs.game(game_id), self._ours.game(game_id)
             if standing is Standing.KNOWN:
                 games.add_pictures(theirs, ours)
+                games.add_analysis(theirs, ours)
             elif standing is not Standing.DIFFERENT:
                 games.take_in(theirs, their_outbox, ours, queue)
         arrived = (Standing.NEW, Standing.LATER)

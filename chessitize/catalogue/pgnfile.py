@@ -35,16 +35,22 @@ class PgnGame:
         return f"{pgntext.write_tags(self.tags)}\n{self.moves}\n\n"
 
 
-def read_games(name: str, data: bytes) -> list[PgnGame]:
-    """Raises ChessitizeError, naming the file, if any game in it would be lost."""
+def read_games(name: str, data: bytes, *, typed: bool = False) -> list[PgnGame]:
+    """Raises ChessitizeError, naming the file, if any game in it would be lost.
+
+    What a person has `typed` may lack its tags and its result.
+    """
     found = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=_ENCODINGS).best()
     text = re.sub(r"\r+\n?", "\n", str(found or "")).replace("\ufeff", "").replace("\xa0", " ")
+    if typed and _MOVE.search(text) and not _TAG_START.search(text):
+        text = f'[Result "*"] {text}'
     try:
-        games = [_game(text, line, tokens) for line, tokens in _split(text)]
+        games = [_game(text, line, tokens, typed) for line, tokens in _split(text)]
     except ValueError as error:
         raise ChessitizeError(f"{name}: {error}") from None
     if not games:
-        raise ChessitizeError(f"{name} holds no game in PGN; choose a clock's export, a .pgn file")
+        wanted = "give moves such as 1. e4 e5, or" if typed else "choose a clock's export,"
+        raise ChessitizeError(f"{name} holds no game in PGN; {wanted} a .pgn file")
     return games
 
 
@@ -73,7 +79,7 @@ def _split(text: str) -> Iterator[tuple[int, list[re.Match[str]]]]:
         yield line, tokens
 
 
-def _game(text: str, line: int, tokens: list[re.Match[str]]) -> PgnGame:
+def _game(text: str, line: int, tokens: list[re.Match[str]], typed: bool) -> PgnGame:
     game = PgnGame(line)
     for token in tokens:
         if token["tag"]:
@@ -94,9 +100,9 @@ def _game(text: str, line: int, tokens: list[re.Match[str]]) -> PgnGame:
     if last is not None:
         game.moves = game.moves[: -len(kept[-1][0])] + _plain_result(kept[-1][0])
     elif game.moves.rpartition(" ")[2] not in _FORFEITS:
-        if "GameId" in game.tags or "Result" not in game.tags:  # The clock writes both.
+        if "GameId" in game.tags or not (typed or "Result" in game.tags):  # The clock writes both.
             raise ValueError(f"{where} is cut short; export it again")
-        ending = _plain_result(game.tags["Result"])
+        ending = _plain_result(game.tags.get("Result", "*"))
         game.moves = f"{game.moves}\n{ending if re.fullmatch(_RESULT, ending) else '*'}".lstrip()
     if "Result" in game.tags:
         game.tags["Result"] = _plain_result(game.tags["Result"])

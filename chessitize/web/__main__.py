@@ -32,7 +32,8 @@ def main() -> None:
         os._exit(0)
 
     def leave_when_idle() -> None:
-        while time.monotonic() - context.visited < IDLE_SECONDS or context.batches.busy:
+        work = context.batches, context.analyses
+        while time.monotonic() - context.visited < IDLE_SECONDS or any(w.busy for w in work):
             time.sleep(30)
         os._exit(0)
 

@@ -10,6 +10,7 @@ from chessitize.daemon.client import request
 from chessitize.daemon.page.site import Site
 from chessitize.errors import ChessitizeError
 from chessitize.journal.store import GameStore
+from chessitize.web.analyses import Analyses
 from chessitize.web.batches import Batches
 from chessitize.web.feed import Feed
 from chessitize.web.phones import Phones
@@ -26,6 +27,7 @@ class Context:
         self.queue = Changes(site.state, site.config, site.environ).uploads.queue
         self.phones = Phones(site.state)
         self.batches = Batches(site)
+        self.analyses = Analyses(site)
         self.sign_ins = SignIns(site.config.lichess.url)
         self.feed = Feed(partial(self.ask, "live"))
 

@@ -33,7 +33,7 @@ from chessitize.journal.times import clock_times
 from chessitize.journal.transcript import Transcript, is_start_sure
 from chessitize.web import helper, holds, scoresheet
 from chessitize.web.context import Context
-from chessitize.web.routes import catalogue
+from chessitize.web.routes import analysis, catalogue
 from chessitize.web.routing import Reply, Routes, about, field, optional
 from chessitize.web.scoresheet import Row
 from upload import pgntext
@@ -44,6 +44,7 @@ _WRITE_UP_SECONDS = 20
 
 route = Routes()
 route += catalogue.route
+route += analysis.route
 
 
 @route("GET", "/api/games/<game_id>")

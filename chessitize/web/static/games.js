@@ -5,6 +5,7 @@ import { copyList, deleteGames } from "./copies.js";
 import { button, card, complain, draft, field, fill, fold, h } from "./dom.js";
 import { exportForm, mergeForm } from "./exports.js";
 import { action, factsOf, gameNumber, outcomeOf, uploadTag } from "./facts.js";
+import { showPasted } from "./pasted.js";
 import { Review } from "./review.js";
 import { count, title } from "./words.js";
 
@@ -26,6 +27,7 @@ const UNFINISHED = { "in progress": "in progress", unread: "being read", unreada
 
 export async function showGames(main, { signal, id }) {
   if (!id) return new GameList(main, signal).show();
+  if (id === "analyse") return showPasted(main, signal);
   const back = () => (history.state?.fromList ? history.back() : go("/games"));
   return new Review(main, `games/${id}`, signal, back).follow();
 }
@@ -134,6 +136,7 @@ class GameList {
       fold("Scores", this.#scores),
       fold("Export", this.#export.element),
       fold("Merge several clocks’ exports", this.#merge.element),
+      fold("Analyse a PGN", h(".row", h("a.button", { href: "/games/analyse" }, "Give a game"))),
       this.#gone,
     ];
     folds.forEach((each, n) => (each.open = place?.open?.[n] ?? (n === 0 && innerWidth >= 820)));

@@ -1,5 +1,6 @@
 // One game, ply by ply: from the clock, from photos, or paused in front of an arbiter.
 
+import { AnalysisCard } from "./analysis.js";
 import { follow, get, go, post, repeat, retry, watchGame } from "./api.js";
 import { Board, moveList } from "./board.js";
 import { copiesWarning, goneCard } from "./copies.js";
@@ -13,7 +14,7 @@ import { shareCard } from "./share.js";
 import { clockText, title } from "./words.js";
 
 const WORKING_PAUSE_MS = 400;
-const PARTS = ["head", "hold", "ply", "share", "repair"];
+const PARTS = ["head", "hold", "ply", "analysis", "share", "repair"];
 
 export async function showArbiter(main, { signal }) {
   const { state, game, guidance } = await get("live", signal);
@@ -34,6 +35,7 @@ export class Review {
   #moves = h(".moves");
   #shown = {};
   #details = null;
+  #analysis = null;
   #screen = null;
   #look = null;
 
@@ -44,7 +46,7 @@ export class Review {
 
   /** Shows the game, with `more` under it, and keeps that true until the screen is left. */
   async follow(...more) {
-    const { head, hold, ply, share, repair } = this.#parts;
+    const { head, hold, ply, analysis, share, repair } = this.#parts;
     const step = (by) => () => this.game && this.go(this.at + by);
     const arrow = (label, path, action) =>
       button(icon(path), action, "", { "aria-label": label, title: label });
@@ -58,7 +60,7 @@ export class Review {
     );
     const board = h(".stack.sticky", this.#board.element, arrows);
     const moves = card("Moves", this.#moves);
-    const side = h(".stack", h("section.card", ply), moves, share, repair, more);
+    const side = h(".stack", h("section.card", ply), moves, analysis, share, repair, more);
     this.#screen = h(".stack.review", head, hold, h(".columns", board, side));
     const onTrouble = ({ message }) => this.#showGone({ message });
     this.#look = await follow(this.path, (game) => this.#show(game), this.signal, { onTrouble });
@@ -111,6 +113,7 @@ export class Review {
     this.#board.mark(this.at === 0 && unsureStart ? unsure : []);
     fill(this.#parts.ply, plyCard(this));
     this.#showMoves();
+    this.#analysis?.point(this.at);
   }
 
   /** Goes there, and brings the diagram and its pictures into view. */
@@ -184,11 +187,27 @@ export class Review {
     }
     if (changed("repair", game.can_undo, plies[0].fen, game.start_in_doubt, game.state))
       fill(repair, this.isStored && !this.inPlay && repairCard(this));
+    if (this.isStored && changed("analysis", game.revision, working, game.state))
+      this.#showAnalysis();
     if (changed("plies", plies, working, game.start_in_doubt, held, game.state)) {
       const fixing = this.#unsent.read();
       const first = this.inPlay ? Infinity : (held?.at ?? this.#doubts[0] ?? Infinity);
       this.go(this.at ?? (fixing ? fixing.ply + 1 : first), fixing);
     }
+  }
+
+  #showAnalysis() {
+    const { plies, working } = this.game;
+    const onPly = (index) => {
+      this.go(index);
+      this.#board.element.scrollIntoView({ block: "nearest" });
+    };
+    this.#analysis?.close();
+    const isOffered = !this.inPlay && !working && plies.length > 1;
+    this.#analysis = isOffered ? new AnalysisCard(`${this.path}/analysis`, onPly) : null;
+    fill(this.#parts.analysis, this.#analysis?.element);
+    this.#analysis?.point(this.at);
+    this.#analysis?.follow(this.signal);
   }
 
   #showMoves() {

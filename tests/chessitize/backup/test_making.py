@@ -86,7 +86,7 @@ def test_a_damaged_list_of_players_does_not_cost_the_games(old, new):
     assert new.store.ids() == old.store.ids()
 
 
-@pytest.mark.parametrize("step", range(6))
+@pytest.mark.parametrize("step", range(7))
 def test_a_correction_in_the_middle_is_in_the_backup_whole_or_not_at_all(
     old, new, monkeypatch, step
 ):
@@ -102,7 +102,7 @@ def test_a_correction_in_the_middle_is_in_the_backup_whole_or_not_at_all(
     new.send_all()
     restored = new.store.game(game.id)
     white = restored.record().tags["White"]
-    assert white == ("Cy" if step < 5 else "Ann")
+    assert white == ("Cy" if step < 6 else "Ann")
     assert f'[White "{white}"]' in restored.written_pgn() == new.entry(game).game.pgn
 
 
