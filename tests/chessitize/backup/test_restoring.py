@@ -192,7 +192,7 @@ def _link():
         (_without("games/000001-abcd/journal.jsonl"), "files are missing"),
         (_with("backup.json", '{"kind": "chessitize backup", "version": 2}'), "upgrade"),
         (_with("backup.json", '{"kind": "chessitize backup", "version": 1}'), "makes no sense"),
-        (_with("games/000001-abcd/journal.jsonl", '{"version": 2}'), "upgrade"),
+        (_with("games/000001-abcd/journal.jsonl", '{"version": 99}'), "upgrade"),
         (_with("players.json", "{"), "damaged"),
         (_with("../escaped", "x"), "leads outside"),
         (_with("games\\..\\..\\escaped", "x"), "leads outside"),
