@@ -4,7 +4,7 @@ import enum
 
 
 class Fault(enum.Enum):
-    """Spoils one request. For refused connections, see `StandIn.unplugged`."""
+    """Spoils one request. See also `StandIn.unplugged`, `cut_streams` and `stall_streams`."""
 
     RESET = "the connection drops before lichess has the request"
     HANG = "nothing happens until the client gives up"

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 import chess.pgn
 
+from chessitize.mock.lichess.streams import Stream
 from upload import pgntext
 
 
@@ -29,6 +30,7 @@ class Reply:
     status: int = 204
     body: str = ""
     headers: dict[str, str] = field(default_factory=dict)
+    stream: Stream | None = None
 
 
 class Refusal(Exception):
@@ -39,6 +41,10 @@ class Refusal(Exception):
 
 def as_json(value: object, status: int = 200) -> Reply:
     return Reply(status, json.dumps(value), {"Content-Type": "application/json"})
+
+
+def as_stream(stream: Stream) -> Reply:
+    return Reply(200, "", {"Content-Type": "application/x-ndjson"}, stream)
 
 
 def as_pgn(games: list[str]) -> Reply:
@@ -70,6 +76,13 @@ def choice_field(request: Request, name: str, choices: str, default: str = "") -
     if value not in choices.split():
         raise Refusal(400, f"{name} must be one of: {choices}")
     return value
+
+
+def number_field(request: Request, name: str, least: int, most: int) -> int:
+    value = request.fields.get(name, "")
+    if not (value.isdecimal() and least <= int(value[:9]) <= most):
+        raise Refusal(400, f"{name} must be from {least} to {most}")
+    return int(value)
 
 
 def new_id(length: int = 8) -> str:

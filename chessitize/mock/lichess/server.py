@@ -2,6 +2,7 @@
 
 import json
 import re
+import select
 import socket
 import threading
 import time
@@ -18,6 +19,10 @@ from chessitize.mock.lichess.faults import Fault
 from chessitize.mock.lichess.imports import Imported, Imports
 from chessitize.mock.lichess.limits import MINUTE, TOO_MANY, Limit
 from chessitize.mock.lichess.messages import Refusal, Reply, Request, as_page
+from chessitize.mock.lichess.pairing import Pairing
+from chessitize.mock.lichess.play import Play
+from chessitize.mock.lichess.rival import Rival
+from chessitize.mock.lichess.streams import Stream
 from chessitize.mock.lichess.studies import Studies
 
 _LARGEST_BODY = 1_000_000
@@ -45,6 +50,13 @@ class StandIn:
         self.importer = Imports(self.url, self.accounts, now)
         self.studies = Studies(self.url, self.accounts, now)
         self.broadcasts = Broadcasts(self.url, self.accounts, now)
+        self.play = Play(self.accounts, now)
+        self.pairing = Pairing(self.accounts, self.play, now)
+        self.rival = Rival(self.accounts, self.pairing, self.play, now)
+        self.keep_alive = 7.0
+        """Real seconds of silence, after which a stream carries a blank line."""
+        self.streams: set[Stream] = set()
+        """Those whose connections are up."""
         self.address_limit = Limit(now, 300, MINUTE)
         """For all requests together. lichess has such a limit, but does not publish its size."""
         self.faults: deque[Fault | None] = deque()
@@ -52,7 +64,8 @@ class StandIn:
         self.requests: list[tuple[str, str]] = []
         """The method and path of each request, added once it has had its effect."""
         self._routes = self._make_routes()
-        self._lock = threading.Lock()
+        self.lock = threading.RLock()
+        """Hold it to act as the other player."""
 
     def __enter__(self) -> Self:
         self._listen()
@@ -64,36 +77,57 @@ class StandIn:
 
     @property
     def imports(self) -> list[Imported]:
-        with self._lock:
+        with self.lock:
             return list(self.importer.games.values())
 
-    def add_account(self, user: str, scopes: str = "study:read study:write") -> str:
+    def add_account(self, user: str, scopes: str = "study:read study:write board:play") -> str:
         """A new token for the account."""
         return self.accounts.issue(Grant(user.lower(), tuple(scopes.split())))
 
     @contextmanager
     def unplugged(self) -> Iterator[None]:
-        """Refuse connections meanwhile."""
+        """Cut the streams, and refuse connections meanwhile."""
         self._stop_listening()
         try:
             yield
         finally:
             self._listen()
 
+    def cut_streams(self) -> None:
+        with self.lock:
+            for stream in self.streams:
+                stream.cut()
+
+    def stall_streams(self) -> None:
+        with self.lock:
+            for stream in self.streams:
+                stream.is_stalled = True
+
+    def tick(self) -> None:
+        """Do what has fallen due. Each request and each open stream sees to that."""
+        with self.lock:
+            for part in (self.pairing, self.play, self.rival):
+                part.tick()
+
     def answer(self, request: Request) -> tuple[Reply, Fault | None]:
-        with self._lock:
+        with self.lock:
+            self.tick()
             fault = self.faults.popleft() if self.faults else None
             try:
                 reply = (fault and _INSTEAD.get(fault)) or self._route(request)
             except Refusal as refusal:
                 reply = refusal.reply
             self.requests.append((request.method, request.path))
+            if reply.stream and fault:
+                reply.stream.cut()
+            elif reply.stream:
+                self.streams.add(reply.stream)
         return (as_page("Bad gateway", "", 502) if fault is Fault.BAD_GATEWAY else reply), fault
 
     def _route(self, request: Request) -> Reply:
         self.address_limit.spend()
         for route, handler in self._routes.items():
-            pattern = re.escape(route).replace("ID", r"(\w{8})").replace("USER", r"([\w-]+)")
+            pattern = re.sub("USER|WORD", r"([\\w-]+)", re.escape(route)).replace("ID", r"(\w{8})")
             if found := re.fullmatch(pattern, f"{request.method} {request.path}"):
                 return handler(request, *found.groups())
         raise Refusal(404, "Not found")
@@ -125,6 +159,15 @@ class StandIn:
             "POST /api/broadcast/round/ID/push": self.broadcasts.push,
             "GET /api/broadcast/round/ID.pgn": self.broadcasts.export,
             "GET /broadcast/-/-/ID": self.broadcasts.page,
+            "GET /api/stream/event": self.pairing.events,
+            "GET /api/account/playing": self.play.now_playing,
+            "POST /api/board/seek": self.pairing.seek,
+            "POST /api/challenge/ai": self.pairing.challenge_computer,
+            "POST /api/challenge/USER": self.pairing.challenge,
+            "POST /api/challenge/ID/WORD": self.pairing.answer,
+            "GET /api/board/game/stream/ID": self.play.watch,
+            "POST /api/board/game/ID/WORD": self.play.act,
+            "POST /api/board/game/ID/WORD/WORD": self.play.act,
         }
 
     def _listen(self) -> None:
@@ -138,6 +181,7 @@ class StandIn:
             self._server.socket.shutdown(socket.SHUT_RDWR)
         self._server.shutdown()
         self._server.server_close()
+        self.cut_streams()
 
 
 def _reserve_port() -> socket.socket:
@@ -157,6 +201,7 @@ class _Server(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     server: _Server
+    disable_nagle_algorithm = True
 
     def do_GET(self) -> None:
         with suppress(OSError):  # The client went away.
@@ -188,6 +233,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.connection.recv(1)
         if fault in (Fault.HANG, Fault.LATE_REPLY, Fault.RESET, Fault.LOST_REPLY):
             return
+        if reply.stream:
+            return self._stream(reply, reply.stream)
         body = reply.body.encode()
         self.send_response(reply.status)
         for name, value in reply.headers.items():
@@ -199,6 +246,24 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(b" ")
             time.sleep(0.01)
         self.wfile.write(body[: len(body) // 2] if fault is Fault.CUT_REPLY else body)
+
+    def _stream(self, reply: Reply, stream: Stream) -> None:
+        stand_in, self.protocol_version = self.server.stand_in, "HTTP/1.1"
+        framing = {"Transfer-Encoding": "chunked", "Connection": "close"}
+        try:
+            self.send_response(reply.status)
+            for name, value in (reply.headers | framing).items():
+                self.send_header(name, value)
+            self.end_headers()
+            for chunk in stream.chunks(stand_in.keep_alive):
+                if select.select([self.connection], [], [], 0)[0]:  # The client has hung up.
+                    break
+                self.wfile.write(chunk)
+                stand_in.tick()
+        finally:
+            with stand_in.lock:
+                stream.is_open = False
+                stand_in.streams.discard(stream)
 
 
 def _fields(content_type: str, body: str) -> dict[str, str]:
