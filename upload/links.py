@@ -6,6 +6,7 @@ from upload import dialect, pgntext
 
 SCOPES = ("study:read", "study:write")
 """What studies and broadcasts need. An import needs none."""
+PLAY_SCOPE = "board:play"
 
 _LONGEST_ANALYSIS = 5000  # Characters. lichess drops the rest.
 
@@ -36,9 +37,14 @@ def chess_com_link(pgn: str, moves: list[str] | None = None) -> str:
     return f"https://www.chess.com/analysis?pgn={quote(text, safe='')}"
 
 
+def scopes_to_ask(*, owner: bool) -> tuple[str, ...]:
+    return (*SCOPES, PLAY_SCOPE) if owner else (PLAY_SCOPE,)
+
+
 def token_link(server: str, *, owner: bool = True) -> str:
-    """The form that makes a token, filled in. Only the owner's token needs any scope."""
-    fields = [("scopes[]", scope) for scope in SCOPES if owner] + [("description", "Chess clock")]
+    """The form that makes a token, filled in."""
+    scopes = [("scopes[]", scope) for scope in scopes_to_ask(owner=owner)]
+    fields = [*scopes, ("description", "Chess clock")]
     return f"{server.rstrip('/')}/account/oauth/token/create?{urlencode(fields, safe='[]:')}"
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from chessitize.errors import ChessitizeError
-from upload.links import SCOPES
+from upload.links import scopes_to_ask
 
 CLIENT_ID = "chessitize"
 LIFE_SECONDS = 15 * 60
@@ -43,9 +43,9 @@ class SignIns:
             "code_challenge_method": "S256",
             "code_challenge": challenge.decode().rstrip("="),
             "state": state,
+            "scope": " ".join(scopes_to_ask(owner=not player)),
         }
-        scopes = {} if player else {"scope": " ".join(SCOPES)}
-        return f"{self._server}/oauth?{urlencode(fields | scopes)}"
+        return f"{self._server}/oauth?{urlencode(fields)}"
 
     def take(self, state: str, phone: str) -> SignIn:
         """Once only, and only by the phone that began it."""

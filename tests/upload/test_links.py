@@ -42,8 +42,8 @@ def test_the_chess_com_link_numbers_moves_from_the_start_position():
     assert pgn.endswith("\n\n40... a1=Q+ 41. Ke2 *") and game.board().fen() == FEN
 
 
-def test_the_token_form_asks_a_player_for_no_scope():
+def test_the_token_form_asks_a_player_only_for_play():
     form = "https://lichess.org/account/oauth/token/create?"
-    scopes = "scopes[]=study:read&scopes[]=study:write&"
+    scopes = "scopes[]=study:read&scopes[]=study:write&scopes[]=board:play&"
     assert token_link(SERVER) == f"{form}{scopes}description=Chess+clock"
-    assert token_link(SERVER, owner=False) == f"{form}description=Chess+clock"
+    assert token_link(SERVER, owner=False) == f"{form}scopes[]=board:play&description=Chess+clock"

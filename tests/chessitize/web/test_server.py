@@ -129,7 +129,8 @@ def test_no_reply_holds_a_token(daemon, phone):
 
 def test_a_sign_in_belongs_to_the_phone_that_began_it(daemon, phone):
     asked = dict(parse_qsl(urlsplit(phone.post("sign-in")["url"]).query))
-    assert (asked["code_challenge_method"], asked["scope"]) == ("S256", "study:read study:write")
+    assert asked["code_challenge_method"] == "S256"
+    assert asked["scope"] == "study:read study:write board:play"
     other = Visitor(daemon.page.port).pair(daemon)
     assert "began elsewhere" in other.refusal("sign-in/finish", state=asked["state"], code="liu_x")
 
