@@ -5,7 +5,7 @@ _MOST_INCREMENT = {"seek": 180, "challenge": 60, "computer": 60}
 _MOST_MINUTES = 180
 
 
-def allowed(way: str, minutes: int, increment: int) -> bool:
+def allowed(way: str, minutes: float, increment: int) -> bool:
     """A seek must be rapid or slower, and any other game blitz or slower.
 
     `way` is a `Search`'s. lichess takes a game's speed from its time and forty increments.

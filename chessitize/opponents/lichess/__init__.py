@@ -1,0 +1,1 @@
+"""Playing on lichess, through its Board API."""
