@@ -24,6 +24,7 @@ COMMANDS = {
     "ask": ("ask", "ask for a hint, a takeback or a draw, answer an offer, or resign"),
     "played": ("ask", "say which move was made, when the clock is in doubt"),
     "end": ("play", "end the game with a result, and queue its upload"),
+    "online": ("online", "seek, send or accept a game on lichess, or play its computer"),
     "event": ("event", "show or set the event, round, board and pairings of the next games"),
     "club": ("club", "print the file that sets up the club's other clocks, or take one"),
     "status": ("status", "show the clocks, the board, the uploads and the device's health"),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from chessitize import codec
-from chessitize.daemon import reports, requests, round_requests
+from chessitize.daemon import lobby_requests, reports, requests, round_requests
 from chessitize.daemon.new_game import NewGame
 from chessitize.daemon.parts import Parts
 from chessitize.errors import UsageError
@@ -40,12 +40,22 @@ COMMANDS: dict[type | str, Callable[..., Any]] = {
     orders.Seat: lambda d, _, at: d.seating.seat(d.panel, at),
     orders.NameGame: lambda d, *_: d.seating.name_game(d.panel),
     orders.Forfeit: lambda d, order, at: requests.forfeit(d, order.result, at),
+    orders.Listen: lambda d, order, _: d.lobby.obey(d.lobby.listen, order.player),
+    orders.Find: lambda d, order, _: d.lobby.obey(d.lobby.find, order.search),
+    orders.AnswerChallenge: lambda d, order, _: d.lobby.obey(
+        d.lobby.answer, order.id, order.accept
+    ),
     orders.Open: lambda d, order, _: d.page.choose(order.name, order.answer),
     orders.ShutDown: lambda d, _, at: requests.shut_down(d, at),
     # The socket's requests run on their caller's thread, and return once they are on the disk.
     "new": requests.new,
     "press": requests.press,
     "button": requests.button,
+    "lobby": lobby_requests.lobby,
+    "listen": lobby_requests.listen,
+    "find": lobby_requests.find,
+    "stop_finding": lobby_requests.stop_finding,
+    "answer_challenge": lobby_requests.answer_challenge,
     "pause": requests.pause,
     "resume": lambda d: d.do(d.core.resume),
     "end": requests.end,

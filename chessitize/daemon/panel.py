@@ -9,6 +9,7 @@ from chessitize.daemon.housekeeping import Housekeeping
 from chessitize.daemon.page.host import Page
 from chessitize.daemon.settings_watch import EXTRA, SettingsNews, SettingsWatch
 from chessitize.daemon.state import ASK_MS
+from clock.guidance import Lobby
 from clock.keys import Key, Side
 from clock.menu import Menu
 from clock.orders import Open, Order
@@ -31,6 +32,7 @@ class Panel:
         self.in_question: str | None = None
         self.paired_at = 0
         """A game that may be that pairing's, and when the pairing came, if it was late."""
+        self.lobby: Callable[[], Lobby] = Lobby
         self._menu = Menu(housekeeping.load_choices())
         self._core, self._housekeeping = core, housekeeping
         self._page, self._outputs, self._settings = page, outputs, settings
@@ -92,6 +94,7 @@ class Panel:
             board_number=self._core.config.event.board,
             pairing=self.pairing,
             guidance=guidance.of(state),
+            lobby=self.lobby(),
             has_engine=self._core.has_engine,
         )
         if not (record := state.shown):

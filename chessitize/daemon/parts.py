@@ -10,6 +10,7 @@ from chessitize.config import Config
 from chessitize.daemon import messages, system
 from chessitize.daemon.core import Core
 from chessitize.daemon.housekeeping import Housekeeping
+from chessitize.daemon.lobby import Lobby
 from chessitize.daemon.loop import Loop
 from chessitize.daemon.organiser import Organiser
 from chessitize.daemon.page import zone
@@ -63,6 +64,10 @@ class Parts(ABC):
         self.uploads = self.housekeeping.uploads
         self.organiser = Organiser(state, config, self.core, writer, self.housekeeping)
         self.seating = Seating(state, self.core, writer, self.calendar, self.housekeeping)
+        self.lobby = Lobby(
+            state, self.core, loop, writer, self.housekeeping, lambda: self.panel.white_side
+        )
+        self.core.guide.meet_online = self.lobby.meet
         self.page = Page(state, config, environ, on_pi=self.calendar.on_pi and not mock)
 
     @abstractmethod

@@ -41,6 +41,7 @@ class Daemon(Parts):
             for part in (self.writer, self.supervisor, self.uploads, self.housekeeping):
                 stack.enter_context(closing(part)).start()
             self.housekeeping.put(self.housekeeping.find_unsettled)
+            stack.enter_context(closing(self.lobby)).open()
             stack.callback(ControlServer(self.folder, partial(commands.answer, self)).close)
             self.page.start()
             self._opened = stack.pop_all()
@@ -82,6 +83,7 @@ class Daemon(Parts):
             self.uploads.halt()
         outputs = self.displays.show, hardware.signals.show
         self.panel = Panel(self.core, self.housekeeping, self.page, outputs, self.settings)
+        self.panel.lobby = self.lobby.view
 
     def tap(self, key: Key) -> None:
         with self._tapping:
@@ -96,10 +98,12 @@ class Daemon(Parts):
             self._round_due = now + self.notifier.interval_ms
             self.notifier.send("WATCHDOG=1")
             chores.put(chores.list_players, key="players")
+            chores.put(self.lobby.list_players, key="signed in")
             chores.put(self.settings.look, key="settings")
             chores.put(chores.date_games, self.calendar, key="dates")
         self.core.advance(now)
         chores.notice()
+        self.lobby.follow()
         self.seating.follow(self.panel, now)
         self.panel.show(now)
 

@@ -13,6 +13,7 @@ from chessitize.config import Config, load_config, state_dir
 from chessitize.daemon.client import NoDaemon, request
 from chessitize.daemon.commands import COMMANDS
 from chessitize.daemon.service import Daemon
+from chessitize.daemon.supervisor import WORKER
 from upload.settings import LichessSettings
 
 _ROOT = Path(__file__).resolve().parents[2]
@@ -58,12 +59,12 @@ def read_moves(status):
 class Plugged:
     """A toy daemon in a process of its own, whose power can be cut. Commands reach it too."""
 
-    def __init__(self, state, pictures, lichess, monkeypatch):
+    def __init__(self, state, pictures, lichess, monkeypatch, *, toy=True):
         config = state.with_name("config.toml")
         config.write_text(f'web = {{port = 0, listen = "loopback"}}\nlichess.url = "{lichess.url}"')
         monkeypatch.setenv("CHESSITIZE_CONFIG", str(config))
         monkeypatch.setenv("LICHESS_TOKEN", lichess.token)
-        self._pictures, self._process = pictures, None
+        self._arguments, self._process = [str(pictures), "toy" if toy else "real"], None
 
     def __enter__(self):
         self.switch_on()
@@ -77,7 +78,7 @@ class Plugged:
         return self._process is not None
 
     def switch_on(self):
-        command = [sys.executable, "-m", "tests.chessitize.live", str(self._pictures)]
+        command = [sys.executable, "-m", "tests.chessitize.live", *self._arguments]
         self._process = subprocess.Popen(command, cwd=_ROOT, process_group=0)
         wait_for(self._answers)
 
@@ -110,6 +111,7 @@ def _screen(daemon):
 
 if __name__ == "__main__":
     COMMANDS["screen"] = _screen
-    toy_parts = {"pictures": Path(sys.argv[1]), "worker": TOY_WORKER}
-    with Daemon(state_dir(), load_config(), mock=True, **toy_parts) as plugged:
+    worker = TOY_WORKER if sys.argv[2] == "toy" else WORKER
+    parts = {"pictures": Path(sys.argv[1]), "worker": worker}
+    with Daemon(state_dir(), load_config(), mock=True, **parts) as plugged:
         plugged.run()

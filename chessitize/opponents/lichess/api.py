@@ -37,7 +37,7 @@ class _Adapter(HTTPAdapter):
 
     def cert_verify(self, conn: Any, url: Any, verify: Any, cert: Any) -> None:
         """Every release of requests calls this with the pool that it is about to use."""
-        super().cert_verify(conn, url, verify, cert)  # type: ignore[no-untyped-call]
+        super().cert_verify(conn, url, verify, cert)
         connected = self._connected
 
         class Connection(type(conn).ConnectionCls):  # type: ignore[misc]

@@ -7,11 +7,12 @@ from upload.errors import Failure, Limited, UploadError
 log = logging.getLogger(__name__)
 
 LOST = "No link to lichess"
+BUSY = "lichess asks for a pause"
 
 
 class Busy(Limited):
     def __init__(self, seconds: float) -> None:
-        super().__init__("lichess asks for a pause")
+        super().__init__(BUSY)
         self.seconds = seconds
 
 

@@ -183,8 +183,11 @@ class Listener:
         with self._taking:
             if quest.is_found or not (quest.is_asked and quest.expected.may_be(summary)):
                 return
-            with self.account.api(self._line) as api:
-                full = next(api.game(summary["gameId"]), None)
+            try:
+                with self.account.api(self._line) as api:
+                    full = next(api.game(summary["gameId"]), None)
+            except Refused:  # It is too fast for a board, and so not ours.
+                return
             if not full:
                 raise NoAnswer(LOST)
             if quest.expected.is_game(full):

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from chessitize.opponents.lichess.api import Api
 
 GONE = "Game not on lichess: resign to close it"
+RESIGNING = "No link: resigning once it is back"
+NOT_SENT = "Not sent: ask again"
 REFUSED = "lichess refused the move"
 TOO_LATE = "The game ended before the move"
 OVERTAKEN = "The game went on without the move"
@@ -89,14 +91,13 @@ class Remote:
         with self._changed:
             if wish in ("hint", "made") or self._is_closed:
                 return
-            if wish == "resign" and self._fault:
-                if isinstance(self._fault, BadToken | Refused) or wish in self._wishes:
-                    self._say(Ended(self._game, "*", Cause.DECLARED))
-                    return self.close()
-                self._remark("Resign again to leave it unfinished")
-            elif self._fault:
-                return self._remark("Not while there is no link")
+            if wish == "resign" and isinstance(self._fault, BadToken | Refused):
+                self._say(Ended(self._game, "*", Cause.DECLARED))  # lichess cannot be told.
+                return self.close()
+            if self._fault and wish != "resign":
+                return self._remark(NOT_SENT)
             self._wishes.append(wish)
+            self._show_fault()
             self._changed.notify_all()
 
     def close(self) -> None:
@@ -119,6 +120,12 @@ class Remote:
             self._lasting = text
             self._say(Remark(self._game, text, lasting=bool(text)))
 
+    def _show_fault(self) -> None:
+        if isinstance(self._fault, NoAnswer) and "resign" in self._wishes:
+            self._set_lasting(RESIGNING)
+        elif self._fault:
+            self._set_lasting(GONE if isinstance(self._fault, Missing) else in_words(self._fault))
+
     def _reopen(self) -> None:
         self._state, self._asked_back = None, False
         self._stream.close()
@@ -139,9 +146,10 @@ class Remote:
             try:
                 with self._account.api(line) as api:
                     for event in api.game(self._id):
+                        state = GameState.within(event, fen)  # Slow, so not under the lock.
                         with self._changed:
                             if not line.is_closed:
-                                self._hear(fen, event)
+                                self._hear(event, state)
                 fault: Exception = NoAnswer(LOST)
             except Exception as error:
                 fault = error
@@ -150,27 +158,23 @@ class Remote:
                     continue
                 self._state, self._fault = None, fault
                 self._sending.hang_up()  # Its idle connection has most likely gone the same way.
-                self._set_lasting(GONE if isinstance(fault, Missing) else in_words(fault))
+                self._show_fault()
             failures = 0 if time.monotonic() - began > self._patience.silence else failures
             self._hurry.wait(self._patience.wait(failures, fault))
             failures += 1
 
-    def _hear(self, fen: str, event: dict[str, Any]) -> None:
-        before = self._state
+    def _hear(self, event: dict[str, Any], state: GameState | None) -> None:
+        before, self._state = self._state, state or self._state
         match event["type"]:
             case "gameFull":
                 self._is_chess960 = event["variant"]["key"] == "chess960"
-                self._state = GameState.parse(fen, event["state"])
                 self._fault, self._win_at = None, math.inf
-                self._set_lasting("")
-            case "gameState":
-                self._state = GameState.parse(fen, event)
             case "opponentGone":
                 seconds = event.get("claimWinInSeconds") if event["gone"] else None
                 self._win_at = math.inf if seconds is None else time.monotonic() + seconds
                 self._remark("Opponent has left" if event["gone"] else "Opponent is back")
         self._reconcile()
-        if (state := self._state) and state is not before and not state.ending:
+        if state and not state.ending:
             self._comment(before, state)
 
     def _comment(self, before: GameState | None, state: GameState) -> None:
@@ -199,7 +203,8 @@ class Remote:
             elif owed.is_refused and owed.sent_on != self._streams:
                 loss = REFUSED
             else:
-                return
+                return None if owed.failures else self._set_lasting("")
+        self._set_lasting("")
         self._owed, played = None, Played(self._game, state.moves, state.ms)
         if played != self._played or loss:
             self._played = played
@@ -273,7 +278,7 @@ class Remote:
                     owed.sent_on = self._streams
                     self._reopen()
                     if not owed.is_refused:
-                        self._remark(str(failure))
+                        self._set_lasting(str(failure))
         else:
             with self._changed:
                 owed.sent_on, owed.echo_by = self._streams, time.monotonic() + self._patience.echo
@@ -295,7 +300,5 @@ class Remote:
         except Failure as failure:
             with self._changed:
                 if not self._is_closed:
-                    self._remark(
-                        str(failure) if isinstance(failure, Refused) else "Not sent: ask again"
-                    )
+                    self._remark(str(failure) if isinstance(failure, Refused) else NOT_SENT)
                     self._reopen()

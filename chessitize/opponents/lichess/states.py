@@ -41,11 +41,13 @@ class GameState:
     """What is left for it, before lichess aborts the game."""
 
     @classmethod
-    def parse(cls, fen: str, state: dict[str, Any]) -> "GameState":
+    def within(cls, event: dict[str, Any], fen: str) -> "GameState | None":
         """Castling comes in either spelling, and leaves in python-chess's."""
         from tracker.fen import board_at
 
-        board = board_at(fen)
+        if event["type"] not in ("gameFull", "gameState"):
+            return None
+        state, board = event.get("state", event), board_at(fen)
         moves = tuple(board.push_uci(move).uci() for move in state["moves"].split())
         kinds: tuple[Offer, ...] = "draw", "takeback"
         offers = frozenset((kind, c == "w") for kind in kinds for c in "wb" if state.get(c + kind))

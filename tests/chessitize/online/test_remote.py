@@ -113,6 +113,7 @@ def test_a_move_is_sent_again_only_if_it_did_not_land(table, lichess, fault, tri
     table.until_played(*OPENED, "g1f3")
     assert table.sent == ["g1f3"] * tries
     assert [each.moves for each in table.said(Played)] == [OPENED, (*OPENED, "g1f3")]
+    assert [(bool(each.text), each.lasting) for each in table.said(Remark)] == [(1, 1), (0, 0)]
 
 
 def test_a_move_pressed_during_a_cut_goes_out_afterwards(table, lichess):
@@ -123,6 +124,17 @@ def test_a_move_pressed_during_a_cut_goes_out_afterwards(table, lichess):
     table.until_played(*OPENED, "g1f3")
     assert table.said(Remark) == [Remark("g", LOST, lasting=True), Remark("g", "")]
     assert (len(table.said(Played)), table.sent) == (2, ["g1f3"])
+
+
+def test_of_the_wishes_during_a_cut_only_a_resignation_waits(table, lichess):
+    table.begin(OPENED).connect()
+    with lichess.unplugged():
+        table.until_remark(LOST)
+        table.ask("draw")
+        table.ask("resign")
+        assert [each.text for each in table.said(Remark)[1:]] == [remote.NOT_SENT, remote.RESIGNING]
+    assert until(lambda: table.said(Ended)) == [Ended("g", "0-1", Cause.RESIGNATION)]
+    assert not [path for _, path in lichess.requests if "draw" in path]
 
 
 def test_a_stall_is_noticed_by_its_silence_or_by_a_missing_echo(table, lichess):

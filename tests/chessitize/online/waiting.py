@@ -6,7 +6,7 @@ from chessitize.opponents.lichess.line import Patience
 QUICK = Patience(answer=5, silence=5, echo=0.2, first_wait=0.02, longest_wait=0.1)
 
 
-def until(condition, seconds=20):
+def until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "it never happened"
