@@ -26,8 +26,8 @@ class Effort:
 
 
 EFFORTS = {
-    5: Effort(nodes=1000, depth=3, lines=5, trust=80, whim=1.0),
-    6: Effort(nodes=3000, depth=5, lines=4, trust=40, whim=0.8),
+    5: Effort(nodes=2000, depth=4, lines=5, trust=65, whim=0.9),
+    6: Effort(nodes=4000, depth=6, lines=4, trust=30, whim=0.8),
     7: Effort(nodes=8000, depth=8, lines=3, trust=12, whim=0.8),
     8: Effort(nodes=40_000, depth=16, lines=1, trust=0, whim=0.0),
 }

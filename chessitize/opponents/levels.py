@@ -25,9 +25,9 @@ class Manner:
 
 MANNERS = {
     1: Manner(trust=400, whim=1.3, depth=1, captures=0, nodes=400),
-    2: Manner(trust=150, whim=1.0, depth=1, captures=2, nodes=600),
-    3: Manner(trust=60, whim=0.8, depth=2, captures=6, nodes=1500),
-    4: Manner(trust=30, whim=0.5, depth=3, captures=8, nodes=4000),
+    2: Manner(trust=130, whim=1.0, depth=1, captures=2, nodes=600),
+    3: Manner(trust=70, whim=0.9, depth=2, captures=6, nodes=1500),
+    4: Manner(trust=35, whim=0.7, depth=3, captures=8, nodes=3500),
 }
 STRONGEST_OWN = max(MANNERS)
 _PI_NODES = 2000
