@@ -1,6 +1,6 @@
 """Plays each level against the one below, and some against Stockfish at a set rating.
 
-    python -m benchmarks.levels [--games 100] [--seed 1] [--levels 2 3]
+    python -m benchmarks.levels [--games 100] [--seed 1] [--levels 2 3] [--engine PROGRAM]
 
 Exits with 1 if a level scores under 65%, or one of levels 1 to 4 takes over 0.2 s for a move.
 """
@@ -32,7 +32,7 @@ ANCHORS = {4: 1400, 5: 1700, 6: 2000}
 """For a level, the `UCI_Elo` that it meets."""
 ANCHOR_DEPTHS = {1400: 2, 1700: 5, 2000: 8}
 """A weakened Stockfish has chosen its move by this depth, so more time would not change it."""
-DECISIVE, DECISIVE_PLIES, MOST_PLIES = 900, 8, 240
+DECISIVE, DECISIVE_PLIES, MOST_PLIES = 600, 6, 200
 WILD = (
     "rnbqkbnr/qqqqqqqq/8/8/8/8/QQQQQQQQ/RNBQKBNR w KQkq - 0 1",
     "q2k2q1/2nqn2b/1n1P1n1b/2rnr2Q/1NQ1QN1Q/3Q3B/2RQR2B/Q2K2Q1 w - - 0 1",
@@ -48,7 +48,7 @@ spent: dict[int, list[float]] = defaultdict(list)
 peak_kb: dict[str, int] = defaultdict(int)
 
 
-def player(who: int, chance: random.Random, stack: ExitStack) -> Player:
+def player(who: int, chance: random.Random, stack: ExitStack, program: str = "stockfish") -> Player:
     """A level, or Stockfish at a rating."""
 
     def timed(board: chess.Board) -> chess.Move:
@@ -59,7 +59,9 @@ def player(who: int, chance: random.Random, stack: ExitStack) -> Player:
 
     if who in MANNERS:
         return timed
-    engine = stack.enter_context(open_engine(EngineSettings()))
+    engine = stack.enter_context(
+        open_engine(EngineSettings(program if who in LEVELS else "stockfish"))
+    )
     if who in LEVELS:
         stack.callback(note_memory, engine.transport.get_pid())
         return lambda board: engine_move(engine, board, who, chance, seconds=600)
@@ -76,7 +78,7 @@ def note_memory(pid: int) -> None:
 
 
 def play(white: Player, black: Player) -> float:
-    """White's points. A lasting lead of nine pawns wins, and a very long game is drawn."""
+    """White's points. A lasting lead of six pawns wins, and a very long game is drawn."""
     board, leads = chess.Board(), []
     while not (board.is_game_over() or board.is_repetition() or board.is_fifty_moves()):
         board.push((white if board.turn else black)(board))
@@ -88,10 +90,10 @@ def play(white: Player, black: Player) -> float:
     return float(not board.turn) if board.is_checkmate() else 0.5
 
 
-def match(first: int, second: int, games: int, seed: int) -> Match:
+def match(first: int, second: int, games: int, seed: int, program: str) -> Match:
     chance = random.Random(f"{seed} {first} {second}")
     with ExitStack() as stack:
-        one, other = player(first, chance, stack), player(second, chance, stack)
+        one, other = (player(who, chance, stack, program) for who in (first, second))
         points = [1 - play(other, one) if n % 2 else play(one, other) for n in range(games)]
     tally = f"+{points.count(1)} ={points.count(0.5)} -{points.count(0)}"
     print(f"{first} against {second}: {sum(points) / games:.1%} ({tally})", flush=True)
@@ -115,10 +117,14 @@ def main() -> int:
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--levels", type=int, nargs="+", choices=LEVELS[1:], help="and no ratings")
+    parser.add_argument("--engine", default="stockfish", help="for levels 5 to 8")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     own_move(chess.Board(), 1, random.Random(0))  # Loads the network.
-    steps = [match(level, level - 1, args.games, args.seed) for level in args.levels or LEVELS[1:]]
+    steps = [
+        match(level, level - 1, args.games, args.seed, args.engine)
+        for level in args.levels or reversed(LEVELS[1:])
+    ]
     for level in sorted(spent):
         games, spent[level] = spent[level], []
         move = player(level, random.Random(args.seed), ExitStack())
@@ -135,7 +141,10 @@ def main() -> int:
     for name, kb in peak_kb.items():
         print(f"The engine's {name}: {kb / 1024:.0f} MB", flush=True)
     if not args.levels:
-        anchored = [match(*pair, -(-args.games * 2 // 5), args.seed) for pair in ANCHORS.items()]
+        anchored = [
+            match(*pair, -(-args.games * 2 // 5), args.seed, args.engine)
+            for pair in ANCHORS.items()
+        ]
         for level, rating in ratings(steps + anchored).items():
             print(f"Level {level} is rated about {rating:.0f}")
     return int(not is_quick or any(points < LEAST_SCORE * n for _, _, points, n in steps))

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from chessitize.errors import BoardError, ChessitizeError
 
 if TYPE_CHECKING:
-    from chessitize.api import move_odds, rank_moves, transcribe
+    from chessitize.api import choose_move, move_odds, rank_moves, transcribe
 
-__all__ = ["BoardError", "ChessitizeError", "move_odds", "rank_moves", "transcribe"]
+__all__ = ["BoardError", "ChessitizeError", "choose_move", "move_odds", "rank_moves", "transcribe"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,7 +1,10 @@
 """The functions that `chessitize` exports."""
 
 import os
+import random
 from collections.abc import Iterable
+from contextlib import closing
+from numbers import Integral
 from pathlib import Path
 
 import chess
@@ -11,11 +14,13 @@ import numpy as np
 from chessitize.arguments import checked_board, parse_result
 from chessitize.corners import checked_corners
 from chessitize.errors import BoardError, ChessitizeError, UsageError
+from chessitize.opponents.levels import MOST_SECONDS, STRONGEST_OWN, own_move
 from chessitize.reading.game import Game
 from chessitize.reading.prior import network
 from chessitize.reading.reader import find_position
 from chessitize.reading.sources import parse_start
 from chessitize.reading.transcription import read_games
+from clock.guidance import LEVELS
 from tracker.ranking import rank
 from vision.grid import Grid
 from vision.pictures import PictureError, load_picture
@@ -73,10 +78,38 @@ def move_odds(board: chess.Board) -> dict[chess.Move, float]:
 
     The last plies of `board.move_stack` count as history.
     """
-    if not isinstance(board, chess.Board) or board.uci_variant != "chess":
-        raise UsageError(f"Give a chess.Board of standard chess, not a {type(board).__name__}.")
+    _check_is_chess(board)
     odds = network.shipped()(board, board.move_stack)
     return dict(sorted(odds.items(), key=lambda pair: -pair[1]))
+
+
+def choose_move(board: chess.Board, level: int) -> chess.Move:
+    """The move that the clock would play, at a level from 1 to 8. It varies from call to call.
+
+    Levels 5 to 8 start the UCI engine that the settings name, and end it before returning.
+    """
+    _check_is_chess(board)
+    if isinstance(level, bool) or not isinstance(level, Integral) or level not in LEVELS:
+        raise UsageError(f"{level!r} is no level. Give a whole number from 1 to {LEVELS[-1]}.")
+    checked_board(board)
+    if outcome := board.outcome():
+        cause = outcome.termination.name.lower().replace("_", " ")
+        raise UsageError(f"The game is over ({cause}). Give a position with a move to play.")
+    board, chance = board.copy(), random.Random(random.getrandbits(64))
+    if level <= STRONGEST_OWN:
+        return own_move(board, level, chance)
+    from chessitize.opponents.engine_levels import EnginePlayer
+    from chessitize.salvage import read_config
+
+    with closing(EnginePlayer(read_config().engine)) as engine:
+        while (move := engine.move(board, level, chance, MOST_SECONDS)) is None:
+            pass
+        return move
+
+
+def _check_is_chess(board: object) -> None:
+    if not isinstance(board, chess.Board) or board.uci_variant != "chess":
+        raise UsageError(f"Give a chess.Board of standard chess, not a {type(board).__name__}.")
 
 
 def _picture(source: PathLike | np.ndarray) -> np.ndarray:

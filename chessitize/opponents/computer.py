@@ -1,9 +1,10 @@
 """The computer as an opponent. It thinks on a thread of its own."""
 
-import contextlib
 import logging
+import math
 import random
 import threading
+import time
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ import chess
 from chessitize.errors import ChessitizeError
 from chessitize.journal.events import Cause
 from chessitize.opponents.engines import EngineSettings, absence, find_engine
-from chessitize.opponents.levels import STRONGEST_OWN, good_move, own_move
+from chessitize.opponents.levels import MOST_SECONDS, STRONGEST_OWN, good_move, nodes_in, own_move
 from chessitize.opponents.opponent import Ended, Hint, Played, Remark, Say, Standing, Word
 from chessitize.opponents.pawn_game import PawnBoard, board_for
 from chessitize.opponents.pawn_search import pawn_move
@@ -24,10 +25,9 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-MOST_SECONDS = 5.0
 _MOVES_TO_COME = 30
-_ENGINE_START_MS = 20_000
-"""With less time left than this, it does not wait for an engine to start."""
+_ENGINE_START = 25.0
+"""With fewer seconds left than this, it does not wait for an engine to start."""
 _LOSING = -150
 _LEVEL = 30
 _EARLIEST_DRAW = 30
@@ -43,6 +43,8 @@ class Computer:
         self._standing: Standing | None = None
         self._jobs: list[Wish | None] = []
         """What is to be done about that standing. None is to reply."""
+        self._played: Played | None = None
+        """The reply to that standing, so that being told twice does not change it."""
         self._is_closed = False
         self._engine: EnginePlayer | None = None
         self._has_lost_engine = False
@@ -68,6 +70,7 @@ class Computer:
                 # An offer outlives the move that it was made with.
                 is_next = self._is_current(replace(standing, moves=standing.moves[:-1]))
                 self._jobs = [kept for kept in self._jobs if kept == "draw" and is_next]
+                self._played = None
             self._standing = standing
             if job not in self._jobs:
                 self._jobs.append(job)
@@ -82,31 +85,36 @@ class Computer:
                 self._changed.wait_for(lambda: self._jobs or self._is_closed)
                 if self._is_closed or self._standing is None:
                     break
-                standing, job = self._standing, self._jobs.pop(0)
+                standing, job, played = self._standing, self._jobs.pop(0), self._played
             try:
-                word = self._answer(standing, job)
+                word = played if played and not job else self._answer(standing, job)
             except Exception:
                 log.exception("The computer could not answer in game %s", standing.game)
                 word = Remark(standing.game, "Computer failed", lasting=True)
-            with self._changed:
-                is_wanted = not self._is_closed and (job == "draw" or self._is_current(standing))
-                if is_wanted and job in self._jobs:  # It was told twice.
-                    self._jobs.remove(job)
-            if word and is_wanted:
+            if word and self._is_wanted(word, standing, job):
                 self._say(word)
         if self._engine:
             self._engine.close()
+
+    def _is_wanted(self, word: Word, standing: Standing, job: Wish | None) -> bool:
+        with self._changed:
+            if self._is_closed or not (job == "draw" or self._is_current(standing)):
+                return False
+            self._jobs = [] if isinstance(word, Ended) else [j for j in self._jobs if j != job]
+            if isinstance(word, Played):
+                self._played = word
+            return True
 
     def _answer(self, standing: Standing, job: Wish | None) -> Word | None:
         board = board_for(standing.terms, standing.fen, standing.moves)
         if _is_over(board):
             return None
         if job == "draw":
-            if _takes_draw(board, standing):
+            if self._takes_draw(board, standing):
                 return Ended(standing.game, "1/2-1/2", Cause.AGREEMENT)
             return Remark(standing.game, "Draw declined")
         if job == "hint":
-            move = self._hint(board, standing)
+            move = self._hint(board, max(1, _allowance(standing, not board.turn)))
             return Hint(standing.game, standing.moves, board.uci(move), board.san(move))
         if board.turn in standing.terms.opponent:
             return Played(standing.game, (*standing.moves, board.uci(self._reply(board, standing))))
@@ -115,25 +123,41 @@ class Computer:
         return None
 
     def _reply(self, board: chess.Board, standing: Standing) -> chess.Move:
+        level, seconds = standing.terms.level, _allowance(standing, board.turn)
         if isinstance(board, PawnBoard):
-            return pawn_move(board, self._chance)
-        level, ms = standing.terms.level, standing.ms[not board.turn] if standing.ms else None
-        seconds = MOST_SECONDS if ms is None else min(MOST_SECONDS, ms / 1000 / _MOVES_TO_COME)
-        is_ready = self._engine is not None and self._engine.is_running
-        if level > STRONGEST_OWN and (is_ready or ms is None or ms > _ENGINE_START_MS):
-            try:
-                return self._player().move(board, level, self._chance, seconds)
-            except ChessitizeError as error:
-                self._lose_engine(standing, error)
-        return own_move(board, min(max(level, LEVELS[0]), STRONGEST_OWN), self._chance, seconds)
+            return pawn_move(board, self._chance, seconds)
+        last_start = time.monotonic() + _seconds_left(standing, board.turn) - _ENGINE_START
+        try:
+            while level > STRONGEST_OWN and (self._running() or time.monotonic() < last_start):
+                if move := self._player().move(board, level, self._chance, seconds):
+                    return move
+        except ChessitizeError as error:
+            self._lose_engine(standing, error)
+        return own_move(board, min(level, STRONGEST_OWN), self._chance, seconds)
 
-    def _hint(self, board: chess.Board, standing: Standing) -> chess.Move:
+    def _hint(self, board: chess.Board, seconds: float) -> chess.Move:
         if isinstance(board, PawnBoard):
             return pawn_move(board, self._chance)
-        if self._engine and self._engine.is_running:
-            with contextlib.suppress(ChessitizeError):
-                return self._engine.move(board, LEVELS[-1], self._chance, MOST_SECONDS)
-        return good_move(board)
+        engine = self._running()
+        move = engine.move(board, LEVELS[-1], self._chance, seconds) if engine else None
+        return move or good_move(board, self._chance, seconds)
+
+    def _takes_draw(self, board: chess.Board, standing: Standing) -> bool:
+        """When it is losing, or when the game is level and has been played out."""
+        if isinstance(board, PawnBoard) or len(standing.terms.opponent) != 1:
+            return False
+        if board.is_repetition() or board.is_fifty_moves():
+            return True
+        (colour,), engine = standing.terms.opponent, self._running()
+        seconds = _allowance(standing, colour)
+        score = engine.score(board, seconds) if engine else None
+        if score is None:
+            score = best_line(board, 3, nodes_in(seconds, 3000)).score
+        is_late = board.fullmove_number >= _EARLIEST_DRAW or board.occupied.bit_count() <= 12
+        return (score if board.turn == colour else -score) <= (_LEVEL if is_late else _LOSING)
+
+    def _running(self) -> "EnginePlayer | None":
+        return self._engine if self._engine and self._engine.is_running else None
 
     def _warm_up(self, standing: Standing) -> None:
         """The engine starts in the person's time."""
@@ -166,13 +190,10 @@ def _is_over(board: chess.Board) -> bool:
     return board.winner() is not None if isinstance(board, PawnBoard) else board.is_game_over()
 
 
-def _takes_draw(board: chess.Board, standing: Standing) -> bool:
-    """When it is losing, or when the game is level and has been played out."""
-    if isinstance(board, PawnBoard) or len(standing.terms.opponent) != 1:
-        return False
-    if board.is_repetition() or board.is_fifty_moves():
-        return True
-    (colour,) = standing.terms.opponent
-    score = best_line(board, 3, 3000).score * (1 if board.turn == colour else -1)
-    is_late = board.fullmove_number >= _EARLIEST_DRAW or board.occupied.bit_count() <= 12
-    return score <= (_LEVEL if is_late else _LOSING)
+def _seconds_left(standing: Standing, colour: chess.Color) -> float:
+    return standing.ms[not colour] / 1000 if standing.ms else math.inf
+
+
+def _allowance(standing: Standing, colour: chess.Color) -> float:
+    """Seconds for one move. An engine takes a limit of none as no limit."""
+    return max(0.01, min(MOST_SECONDS, _seconds_left(standing, colour) / _MOVES_TO_COME))

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import CancelledError
 
 import chess.engine
 
@@ -10,12 +11,12 @@ from chessitize.opponents.engines import EngineSettings, absence, find_engine
 
 __all__ = ["FAILURES", "find_engine", "open_engine"]
 
-FAILURES = (chess.engine.EngineError, TimeoutError)
+FAILURES = (chess.engine.EngineError, TimeoutError, CancelledError)
 """What an engine that dies, hangs or talks nonsense makes a call raise."""
 PATIENCE = 20.0
 """Seconds for an engine to start from an SD card, or to answer after its time is up."""
 _MODEST = {"Threads": 1, "Hash": 2}
-_HUMBLY = ["setpriv", "--pdeathsig", "KILL", "choom", "-n", "1000", "--", "nice", "-n", "15"]
+_HUMBLY = ["setpriv", "--pdeathsig", "KILL", "choom", "-n", "1000", "--", "nice", "-n", "5"]
 """It dies with us, is the first to go when memory runs out, and gives way to the camera."""
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import chess
 
+from chessitize.opponents.evaluation import evaluate
 from chessitize.opponents.search import best_line
 from chessitize.reading.prior import network
 
@@ -27,34 +28,41 @@ MANNERS = {
     1: Manner(trust=400, whim=1.3, depth=1, captures=0, nodes=400),
     2: Manner(trust=130, whim=1.0, depth=1, captures=2, nodes=600),
     3: Manner(trust=70, whim=0.9, depth=2, captures=6, nodes=1500),
-    4: Manner(trust=35, whim=0.7, depth=3, captures=8, nodes=3500),
+    4: Manner(trust=40, whim=0.8, depth=3, captures=8, nodes=2500),
 }
 STRONGEST_OWN = max(MANNERS)
+MOST_SECONDS = 5.0
+"""For a move, however much time is left."""
 _PI_NODES = 2000
 """What a Pi Zero 2 W is taken to search in a second, with the camera at work."""
 _RAREST = 1e-4
 """A move is taken to be at least so likely, so that a large gain outweighs its oddness."""
-_FINISH = Manner(trust=2, whim=1.0, depth=4, captures=4, nodes=3000)
-"""Against a king without pieces. People's moves alone would wander until the game was drawn."""
+_FINISH = Manner(trust=2, whim=1.0, depth=4, captures=4, nodes=2500)
+"""For mopping up. People's moves alone would wander until the game was drawn."""
+_HINT = Manner(trust=10, whim=0.0, depth=5, captures=8, nodes=10_000)
 
 
 def own_move(
     board: chess.Board, level: int, chance: random.Random, seconds: float = math.inf
 ) -> chess.Move:
     """Draws a leaning to each move from the network, and lets the search weigh it."""
-    manner = _FINISH if _is_mopping_up(board) else MANNERS[level]
+    return _move(board, _FINISH if is_mopping_up(board) else MANNERS[level], chance, seconds)
+
+
+def good_move(board: chess.Board, chance: random.Random, seconds: float) -> chess.Move:
+    """The best that can be done without an engine, for a hint."""
+    return _move(board, _HINT, chance, seconds)
+
+
+def nodes_in(seconds: float, most: int) -> int:
+    return int(min(most, seconds * _PI_NODES))
+
+
+def _move(board: chess.Board, manner: Manner, chance: random.Random, seconds: float) -> chess.Move:
     leanings = leanings_of(board, manner.trust, manner.whim, chance)
-    if len(leanings) == 1:
-        return next(iter(leanings))
-    nodes = int(min(manner.nodes, seconds * _PI_NODES))
+    nodes = nodes_in(seconds, manner.nodes) if len(leanings) > 1 else 0
     line = best_line(board, manner.depth, nodes, leanings=leanings, captures=manner.captures)
     return line.moves[0]
-
-
-def good_move(board: chess.Board) -> chess.Move:
-    """The best that can be done without an engine, for a hint."""
-    leanings = leanings_of(board, MANNERS[STRONGEST_OWN].trust, 0, random.Random())
-    return best_line(board, 4, 10_000, leanings=leanings).moves[0]
 
 
 def leanings_of(
@@ -72,6 +80,8 @@ def _gumbel(chance: random.Random) -> float:
     return -math.log(chance.expovariate(1) + 1e-12)
 
 
-def _is_mopping_up(board: chess.Board) -> bool:
+def is_mopping_up(board: chess.Board) -> bool:
+    """Whether the side to move has pieces against none, or a queen's lead against one."""
     pieces, own = board.occupied & ~board.kings & ~board.pawns, board.occupied_co[board.turn]
-    return bool(pieces & own) and not pieces & ~own
+    foes = (pieces & ~own).bit_count()
+    return bool(pieces & own) and (foes == 0 or (foes == 1 and evaluate(board) >= 900))

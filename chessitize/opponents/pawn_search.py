@@ -1,5 +1,6 @@
 """The pawn game's opponent: alpha-beta on two bitboards, with a pawn worth its rank squared."""
 
+import math
 import random
 from collections.abc import Iterator
 
@@ -11,16 +12,18 @@ from chessitize.opponents.pawn_game import PawnBoard
 DEPTH = 5
 WIN = 10_000
 """Each ply that the search has to spare adds one, so a quick win and a slow loss are preferred."""
+_HURRY = 0.5
+"""With fewer seconds than this for a move, five plies could lose on time."""
 
 Step = tuple[int, Bitboard, Bitboard, Bitboard]
 """What a move gains, where it is from and to, and the pawn that it takes."""
 
 
-def pawn_move(board: PawnBoard, chance: random.Random) -> chess.Move:
+def pawn_move(board: PawnBoard, chance: random.Random, seconds: float = math.inf) -> chess.Move:
     """One of the best moves, at random."""
     moves = list(board.generate_legal_moves())
     chance.shuffle(moves)
-    return best_pawn_move(board, moves)[0]
+    return best_pawn_move(board, moves, DEPTH if seconds >= _HURRY else 3)[0]
 
 
 def best_pawn_move(
