@@ -28,7 +28,7 @@ class Probes:
 def findings(
     state: Path, config: Config, path: Path, environ: Mapping[str, str], probes: Probes | None
 ) -> Iterator[Finding]:
-    """`config` was read from `path`. With no `probes` the hardware is left alone."""
+    """`config` was read from `path`. With no `probes`, no hardware or engine is started."""
     for fault in config.faults:
         yield Finding("settings", Verdict.FAIL, f"{path}: {fault}")
     if not config.faults:
@@ -49,6 +49,7 @@ def findings(
         yield from _reported(status, config)
     yield machine.check_disk(state)
     yield from machine.check_power()
+    yield machine.check_engine(config.engine, start=probes is not None)
     if config.faults:  # The fault may be in the name of the tokens' server.
         yield Finding("lichess", Verdict.NOTE, "not checked until the settings are mended")
     else:

@@ -1,4 +1,4 @@
-"""Checks of the disk, the power supply and the lichess tokens."""
+"""Checks of the disk, the power supply, the chess engine and the lichess tokens."""
 
 import os
 import tempfile
@@ -10,11 +10,14 @@ from chessitize.changes import Changes
 from chessitize.config import Config
 from chessitize.daemon import system
 from chessitize.doctor.finding import Finding, Verdict
+from chessitize.errors import ChessitizeError
+from chessitize.opponents.engines import EngineSettings, absence, find_engine
 from upload.errors import UploadError
 from upload.routing import NO_TOKEN
 
 _FEWEST_MEGABYTES = 200
 _HOTTEST = 80
+_SERVICE = Path("/etc/systemd/system/chessitize.service")
 
 
 def check_disk(state: Path) -> Finding:
@@ -49,6 +52,32 @@ def check_power(sensors: Path = Path("/sys/class/hwmon")) -> Iterator[Finding]:
             elif (degrees := system.temperature() or 0) >= _HOTTEST:
                 trouble = f"the Pi is at {degrees:.0f} °C and slows down; give it air"
             yield Finding.of("power", trouble, "voltage and temperature are fine")
+
+
+def check_engine(settings: EngineSettings, *, start: bool = True) -> Finding:
+    path = find_engine(settings)
+    if path is None:
+        verdict = Verdict.NOTE if settings == EngineSettings() else Verdict.FAIL
+        return Finding("engine", verdict, f"levels 5 to 8 cannot be played. {absence(settings)}")
+    if Path(path).resolve().is_relative_to("/home") and _SERVICE.exists():
+        advice = "move it to /usr/local/bin, and correct [engine] program"
+        return Finding("engine", Verdict.FAIL, f"the service cannot reach {path}; {advice}")
+    if not start:
+        return Finding("engine", Verdict.OK, f"{path} is there")
+    import chess.engine
+
+    from chessitize.opponents.engine import FAILURES, open_engine
+
+    try:
+        with open_engine(settings) as engine:
+            if engine.play(chess.Board(), chess.engine.Limit(time=0.1, depth=1)).move:
+                return Finding("engine", Verdict.OK, f"{engine.id.get('name', 'it')} answers")
+    except ChessitizeError as error:
+        return Finding("engine", Verdict.FAIL, str(error))
+    except FAILURES:
+        pass
+    advice = "install it again, or correct [engine] program"
+    return Finding("engine", Verdict.FAIL, f"{path} starts, but gives no move; {advice}")
 
 
 def check_tokens(

@@ -5,6 +5,7 @@ import pytest
 
 from chessitize.cli import main
 from chessitize.mock.lichess.server import StandIn
+from chessitize.opponents.engines import EngineSettings, find_engine
 from tests.chessitize import toy
 from tests.chessitize.live import status_when, toy_daemon
 
@@ -25,7 +26,9 @@ def doctor(capsys, monkeypatch, tmp_path):
 
 def verdicts(parts):
     return {
-        part: verdict for part, (verdict, _) in parts.items() if part not in ("power", "reading")
+        part: verdict
+        for part, (verdict, _) in parts.items()
+        if part not in ("power", "reading", "engine")
     }
 
 
@@ -36,6 +39,7 @@ def test_a_sound_clock_passes_and_saves_its_picture(doctor, monkeypatch, tmp_pat
         status, parts = doctor("--mock", "--picture", tmp_path / "view.jpg", settings=settings)
     sound = ("settings", "buttons", "displays", "camera", "framing", "disk", "lichess")
     assert (status, verdicts(parts)) == (0, dict.fromkeys(sound, "ok") | {"daemon": "note"})
+    assert parts["engine"][0] == ("ok" if find_engine(EngineSettings()) else "note")
     assert "ms a picture" in parts["reading"][1]
     assert cv2.imread(str(tmp_path / "view.jpg")).std() > 10
 
