@@ -203,7 +203,8 @@ export class Review {
       this.#board.element.scrollIntoView({ block: "nearest" });
     };
     this.#analysis?.close();
-    const isOffered = !this.inPlay && !working && plies.length > 1;
+    const isChess = plies[0].fen.split(" ")[0].includes("K");
+    const isOffered = isChess && !this.inPlay && !working && plies.length > 1;
     this.#analysis = isOffered ? new AnalysisCard(`${this.path}/analysis`, onPly) : null;
     fill(this.#parts.analysis, this.#analysis?.element);
     this.#analysis?.point(this.at);
