@@ -6,15 +6,13 @@ python -m benchmarks.guided FOLDER...
 import json
 import sys
 from collections import Counter
-from itertools import count
 from pathlib import Path
 
 import chess
 
 from chessitize.mock.lichess.messages import parse_game
-from chessitize.reading.guided import GuidedReader
+from chessitize.reading.guided import GuidedReader, Seen
 from tracker.evidence import contents_of
-from tracker.known import Comparison
 from vision.pictures import list_pictures, load_picture
 
 FAULTS = "a wrong move taken", "a move taken for an illegal one", "a wrong reply passed"
@@ -37,15 +35,18 @@ def after(board: chess.Board, move: chess.Move) -> chess.Board:
     return board
 
 
-def judge(comparison: Comparison, board: chess.Board, move: chess.Move) -> list[str]:
+def judge(seen: Seen, board: chess.Board, move: chess.Move) -> list[str]:
+    comparison = seen.comparison
     choice, made = comparison.choose(board), after(board, move)
     if choice.is_sure:
         found = ["sure" if choice.ranked[0] == move else FAULTS[0]]
     else:
-        found = ["asked" if choice.is_move else "refused"]
+        found = ["asked" if choice.is_move or not seen.is_clear else "refused"]
     without = Without(board.fen(), chess960=board.chess960)
     without.made = move
     found += [FAULTS[1]] * comparison.choose(without).is_sure
+    if not seen.is_clear:  # The clock would wait for another look.
+        return [*found, "plies"]
     found += ["reply seen"] * comparison.shows(made)
     others = (after(board, other) for other in board.legal_moves)
     unlike = (other for other in others if (contents_of(other) != contents_of(made)).any())
@@ -55,14 +56,17 @@ def judge(comparison: Comparison, board: chess.Board, move: chess.Move) -> list[
 def read(folder: Path) -> Counter[str]:
     game = parse_game((folder / "game.pgn").read_text("utf-8"))
     board, reader, counts = game.board(), GuidedReader(None), Counter[str]()
-    plies = json.loads((folder / "meta.json").read_text("utf-8")).get("plies", count())
-    (_, first), *pictures = zip(plies, list_pictures([folder]), strict=False)
+    one_each = range(game.end().ply() - game.ply() + 1)
+    plies = json.loads((folder / "meta.json").read_text("utf-8")).get("plies", one_each)
+    if len(plies) != len(paths := list_pictures([folder])):
+        return counts  # It is not known which ply each picture shows.
+    (_, first), *pictures = zip(plies, paths, strict=True)
     reader.find(load_picture(first), board)
     for ply, move in enumerate(game.mainline_moves(), 1):
         path = dict(pictures).get(ply)
         seen = reader.see(load_picture(path), board) if path else None
         if path:
-            counts.update(judge(seen.comparison, board, move) if seen else ["plies", "asked"])
+            counts.update(judge(seen, board, move) if seen else ["plies", "asked"])
         board = after(board, move)
         if seen and not seen.comparison.wrong(board):
             reader.trust(seen, board)

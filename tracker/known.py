@@ -49,7 +49,8 @@ class Comparison:
         codes = codes_of(board)
         rivals = [each for each in self._rivals(board) if _looks_other(each, codes)]
         lead = self._score(codes) - max(map(self._score, rivals), default=-np.inf)
-        return not self._wrong(codes).any() and lead >= _LEAD
+        in_view = self._visible[codes != self._before].all()
+        return bool(in_view and not self._wrong(codes).any() and lead >= _LEAD)
 
     def mistaken(self, board: chess.Board) -> Squares:
         """As `wrong`, with all the squares of a move that was made instead of the last."""

@@ -3,7 +3,6 @@
 from chessitize.daemon.messages import Sighting
 from chessitize.daemon.state import State
 from chessitize.journal.guided import Guided
-from chessitize.journal.record import Record
 from clock.guidance import Guidance, Named, Wish
 
 
