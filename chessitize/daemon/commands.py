@@ -17,8 +17,8 @@ from clock.keys import Key
 COMMANDS: dict[type | str, Callable[..., Any]] = {
     # The menu's orders are carried out on the loop, with the time of their press.
     orders.Start: lambda d, order, at: d.core.start(NewGame(**vars(order)), at),
-    orders.DrawArray: lambda d, *_: d.core.plan_chess960(),
-    orders.Scan: lambda d, order, _: d.core.plan_start(scan=order.scan),
+    orders.DrawArray: lambda d, *_: d.core.planner.plan_chess960(),
+    orders.Scan: lambda d, order, _: d.core.planner.plan_start(scan=order.scan),
     orders.Press: lambda d, order, at: d.core.press(order.side, at),
     orders.Pause: lambda d, _, at: d.core.pause(at),
     orders.Resume: lambda d, _, at: d.core.resume(at),

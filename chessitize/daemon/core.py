@@ -12,8 +12,10 @@ from chessitize.config import Config
 from chessitize.daemon import life, messages, referee
 from chessitize.daemon.forfeits import may_be_forfeited, record_to_forfeit
 from chessitize.daemon.guide import Guide
-from chessitize.daemon.new_game import NewGame, guided_start
+from chessitize.daemon.guided_start import guided_start
+from chessitize.daemon.new_game import NewGame
 from chessitize.daemon.news import take_in
+from chessitize.daemon.planner import Planner
 from chessitize.daemon.state import State
 from chessitize.daemon.system import Calendar
 from chessitize.errors import ChessitizeError
@@ -26,7 +28,6 @@ from chessitize.journal.times import crossed_presses
 from chessitize.journal.writer import Writer
 from chessitize.opponents.engines import find_engine
 from chessitize.opponents.opponent import Word
-from clock.arrays import array_fen, draw_array
 from clock.keys import Side
 from clock.timing import Clock
 from clock.view import Choices
@@ -63,7 +64,7 @@ class Core:
         self._changes = itertools.count()
         self._newest: str | None = None
         self.has_engine = bool(find_engine(config.engine))
-        self.guide = Guide(self, tell_worker)
+        self.guide, self.planner = Guide(self, tell_worker), Planner(self, tell_worker)
         self.choices: Callable[[], Choices] = partial(Choices.restore, config.clock)
         """What the menu has chosen for the next game."""
         self.introduce: Callable[[str, str, str], dict[str, str]] = _only_names
@@ -135,7 +136,7 @@ class Core:
         )
         self._writer.append(game, start)
         if not (moved or chosen.scan):
-            self.pose(None)
+            self.planner.pose(None)
         self._take_up(game, Record.replay([start]))
         if moved:
             self.press(new.white_side, at)
@@ -146,7 +147,7 @@ class Core:
         start = guided_start(new, self.state, at)
         start = replace(start, boot=self._calendar.boot, tags=self._dated(at) | start.tags)
         self._writer.append(game := self.new_id(), start)
-        self.pose(None)
+        self.planner.pose(None)
         self._take_up(game, Record.replay([start]))
 
     def _tags(self, at: int) -> dict[str, str]:
@@ -201,34 +202,6 @@ class Core:
         if (last := self.state.last_game) and last.names:
             self.set(last_game=replace(last, names=None))
             self.change(self._game, events.Amend({"White": last.names[1], "Black": last.names[0]}))
-
-    def plan(self, **changes: Any) -> None:
-        """For the next game only, since a board does not stay put for long."""
-        if self.state.in_play:
-            raise ChessitizeError("A game is in progress. Finish it first.")
-        self.dismiss()
-        plan = replace(self.state.plan, **changes)
-        if plan.fen != self.state.plan.fen:
-            self.pose(None)
-        is_other = replace(plan, corners=None) != replace(self.state.plan, corners=None)
-        self.set(plan=plan)
-        self._tell_worker(plan)
-        if is_other:
-            self.scout()
-
-    def plan_start(
-        self, fen: str | None = None, chess960: int | None = None, scan: bool = False
-    ) -> None:
-        self.plan(fen=fen, chess960=chess960, scan=scan)
-
-    def plan_chess960(self) -> None:
-        number = draw_array()
-        self.plan_start(array_fen(number), number)
-
-    def pose(self, fen: str | None) -> None:
-        if fen != self.state.posed:
-            self.set(posed=fen)
-            self._tell_worker(messages.Pose(fen))
 
     def press(self, side: Side, at: int) -> None:
         """The quiet wait starts again only once the picture has shown a move."""
@@ -336,14 +309,8 @@ class Core:
     def dismiss(self) -> None:
         if self._allows("dismiss"):
             self.set(dismissed=True)
-            self.pose(None)
-            self.scout()
-
-    def scout(self) -> None:
-        """Have the board looked at afresh."""
-        if not self.state.shown:
-            self.set(board=messages.BoardNews())
-            self._tell_worker(messages.Scout())
+            self.planner.pose(None)
+            self.planner.scout()
 
     def change(self, game: str, *changes: events.Change) -> None:
         """The one path for whatever befalls any game besides its play."""

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Any
 
 from chessitize.daemon import guidance, messages, referee
-from chessitize.daemon.state import State, Talk
+from chessitize.daemon.state import Keeper
 from chessitize.errors import ChessitizeError
 from chessitize.journal import events
-from chessitize.journal.events import Cause, Event, Result
+from chessitize.journal.events import Cause, Result
 from chessitize.journal.guided import Guided
 from chessitize.journal.record import Record
 from chessitize.opponents import opponent
@@ -18,14 +18,6 @@ from clock.guidance import Terms, Wish
 
 USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 _NOT_GUIDED = "no game against an opponent is in progress; start one first"
-
-
-class Game(Protocol):
-    state: State
-
-    def emit(self, event: Event) -> None: ...
-
-    def set(self, **changes: Any) -> None: ...
 
 
 class Relay:
@@ -45,7 +37,7 @@ class Relay:
 
 
 class Guide:
-    def __init__(self, core: Game, tell_worker: Callable[[object], None]) -> None:
+    def __init__(self, core: Keeper, tell_worker: Callable[[object], None]) -> None:
         self._core, self._computer = core, Relay(tell_worker)
         self.meet_online: Callable[[Terms, Say], Opponent] | None = None
         self.say: Say = lambda word: None
@@ -184,8 +176,7 @@ class Guide:
         self.ask("draw" if result == "1/2-1/2" else "resign", at)
 
     def _talk(self, **changes: Any) -> None:
-        talk: Talk = replace(self._core.state.talk, **changes)
-        self._core.set(talk=talk)
+        self._core.set(talk=replace(self._core.state.talk, **changes))
 
     def _game(self) -> tuple[Record, Guided]:
         record = self._core.state.in_play

@@ -8,7 +8,8 @@ from typing import Any, Literal, cast
 
 from chessitize.corners import checked_corners
 from chessitize.daemon import messages, reports, system
-from chessitize.daemon.new_game import SCAN, NewGame, parse_new_game, parse_terms, require_engine
+from chessitize.daemon.guided_start import require_engine
+from chessitize.daemon.new_game import SCAN, NewGame, parse_new_game, parse_terms
 from chessitize.daemon.page import zone
 from chessitize.daemon.page.wifi import Wifi
 from chessitize.daemon.parts import Parts
@@ -67,10 +68,10 @@ def _scout_for(daemon: Parts, game: NewGame) -> None:
     """The board may have been turned since it was last looked at."""
     plan = daemon.core.state.plan
     if not daemon.core.state.in_play:
-        daemon.core.plan(corners=game.corners or plan.corners)
+        daemon.core.planner.plan(corners=game.corners or plan.corners)
         if game.fen or game.scan:
-            daemon.core.plan_start(game.fen, game.chess960, game.scan)
-        daemon.core.scout()
+            daemon.core.planner.plan_start(game.fen, game.chess960, game.scan)
+        daemon.core.planner.scout()
 
 
 def ask(daemon: Parts, wish: Wish) -> reports.Report:
@@ -183,7 +184,9 @@ def choose(daemon: Parts, time: str, white: str, black: str, fen: str | None) ->
 
     def take() -> None:
         plan = daemon.core.state.plan
-        daemon.core.plan_start(start, plan.chess960 if start == plan.fen else None, fen == SCAN)
+        daemon.core.planner.plan_start(
+            start, plan.chess960 if start == plan.fen else None, fen == SCAN
+        )
         choices = replace(panel.choices, white_name=game.white, black_name=game.black)
         usual = replace(choices, control=game.control)
         panel.choose(usual if game.control in PRESETS else choices.with_custom(game.control))
@@ -192,7 +195,7 @@ def choose(daemon: Parts, time: str, white: str, black: str, fen: str | None) ->
 
 
 def draw_array(daemon: Parts) -> reports.Report:
-    daemon.loop.call(daemon.core.plan_chess960)
+    daemon.loop.call(daemon.core.planner.plan_chess960)
     return reports.choices(daemon)
 
 
@@ -213,14 +216,14 @@ def scan(daemon: Parts) -> reports.Report:
 
 def place_corners(daemon: Parts, corners: list[list[float]] | None) -> None:
     checked = None if corners is None else checked_corners(corners)
-    daemon.loop.call(lambda: daemon.core.plan(corners=checked))
+    daemon.loop.call(lambda: daemon.core.planner.plan(corners=checked))
 
 
 def pose(daemon: Parts, fen: str) -> None:
     _checked(fen)
     if not daemon.renders:
         raise ChessitizeError("This clock has a camera. Move the real pieces.")
-    daemon.loop.call(lambda: daemon.core.pose(fen))
+    daemon.loop.call(lambda: daemon.core.planner.pose(fen))
 
 
 def pair(

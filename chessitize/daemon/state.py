@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
 
 from chessitize.daemon.life import Stage
 from chessitize.daemon.messages import BoardNews, CameraNews, Frame, NextStart, Progress, Scanned
-from chessitize.journal.events import Cause
+from chessitize.journal.events import Cause, Event
 from chessitize.journal.record import Record
 from chessitize.journal.store import Question, Summary, WriteUp
 from chessitize.opponents.opponent import Ended, Hint
@@ -157,3 +158,15 @@ class State:
         counted = {game["id"] for game in uploads["games"] if game["state"] == "waiting"}
         in_play = {self.game} if self.in_play else set()
         return uploads["pending"] + len(self.unsettled.keys() - counted - in_play)
+
+
+class Keeper(Protocol):
+    """The core, as its parts see it."""
+
+    state: State
+
+    def set(self, **changes: Any) -> None: ...
+
+    def emit(self, event: Event) -> None: ...
+
+    def dismiss(self) -> None: ...

@@ -178,7 +178,7 @@ def test_captures_that_leave_the_pieces_lined_up_begin_no_game(rig):
 
 def test_the_menu_draws_an_array_and_the_clock_checks_the_set_up(rig, monkeypatch):
     draws = iter((100, ARRAY))
-    monkeypatch.setattr("chessitize.daemon.core.draw_array", lambda: next(draws))
+    monkeypatch.setattr("chessitize.daemon.planner.draw_array", lambda: next(draws))
     rig.choose("Chess960")
     assert rig.screen.left.pieces == back_rank(100)
     rig.tap(Key.PLUS)
