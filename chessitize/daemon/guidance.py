@@ -51,7 +51,7 @@ def of(state: State) -> Guidance | None:
     progress, seen, talk = state.progress, sighting(state), state.talk
     fen = progress.fen or state.start or ""
     if not state.in_play:
-        return Guidance(guided.terms, fen)
+        return Guidance(guided.terms, fen, remark=talk.remark)
     last = progress.moves[-1] if seen and guided.awaited and progress.moves else None
     return Guidance(
         terms=guided.terms,
