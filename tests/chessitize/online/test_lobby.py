@@ -208,3 +208,30 @@ def test_the_command_accepts_only_the_user_named(daemon, lichess):
     challenge(lichess)
     assert main(["online", "accept", "BOB"]) == 0
     assert started(daemon).tags["White"] == "Bob"
+
+
+def test_the_buttons_seek_a_game_and_leave_it_once_the_link_is_lost(daemon, lichess):
+    def choose(*labels):
+        for label in labels:
+            for _ in range(20):
+                daemon.do(daemon.panel.show)
+                left = daemon.panel.screen.left
+                shown = [left.rows[left.selected]] if hasattr(left, "rows") else vars(left).values()
+                if label in shown:
+                    break
+                daemon.ask("button", key="plus")
+            assert label in shown
+            daemon.ask("button", key="select")
+
+    choose("Play on lichess", "Seek a game", "15+10", "Casual, any colour")
+    pair(lichess)
+    start = started(daemon)
+    assert start.time == "15+10"
+    until(lambda: lichess.play.games[start.terms.lichess].streams)
+    with lichess.unplugged():
+        until(lambda: daemon.ask("status")["guidance"]["remark"] == LOST)
+        daemon.ask("button", key="select")
+        choose("Leave the game", "Yes, leave the game")
+        assert daemon.ask("status")["state"] == "finished"
+    choose("Play again", "lichess's computer", "Level 2", "5+3", "Casual, as White")
+    assert started(daemon).time == "5+3"
