@@ -15,6 +15,7 @@ from playwright.sync_api import sync_playwright
 
 from chessitize.journal.store import GameStore
 from chessitize.mock import demo_game
+from chessitize.mock.lichess.live_game import Setup
 from chessitize.mock.lichess.server import StandIn
 from tests.chessitize.live import status_when
 from tests.chessitize.web import nmcli
@@ -91,7 +92,7 @@ def tour(camera, daemon, lichess, scratch):
     camera.take("order", None, ".thumbs img")
 
 
-def tour_opponents(camera, daemon):
+def tour_opponents(camera, daemon, lichess):
     tab = camera.tab
 
     def click(name):
@@ -115,6 +116,20 @@ def tour_opponents(camera, daemon):
     daemon.ask("new", pawns=5, colour="black")
     camera.take("pawns", "/", ".pointer .reply")
     daemon.ask("ask", wish="resign")
+    lichess.rival.delay = None
+    camera.take("lobby", "/setup?against=lichess", "form:visible")
+    click("Find a game")
+    camera.take("seeking", None, "progress")
+    click("Stop")
+    with lichess.lock:
+        lichess.pairing.propose("rival", "club", Setup(600, 5), "white")
+    camera.take("challenge", None, ".item")
+    click("Accept")
+    tab.wait_for_url("**/clock")
+    with lichess.lock:
+        (game,) = lichess.play.games.values()
+        game.move(True, "g1f3")
+    camera.take("online", "/", ".pointer .reply")
 
 
 def side_by_side(folder, names, target):
@@ -140,7 +155,7 @@ def main(folder):
             tab.on("pageerror", print)
             camera = Camera(tab, folder, f"http://127.0.0.1:{daemon.page.port}")
             tour(camera, daemon, lichess, scratch)
-            tour_opponents(camera, daemon)
+            tour_opponents(camera, daemon, lichess)
     phones = ["setup-phone-light", "live-phone-dark", "review-phone-light"]
     side_by_side(folder, phones, "page.png")
     side_by_side(folder, ["editor-phone-light"], "page-start.png")

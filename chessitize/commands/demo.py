@@ -55,6 +55,7 @@ def run(args: argparse.Namespace) -> int:
 def _offer(address: str) -> int:
     print(address, flush=True)
     _say("That is a clock to play on, with a stand-in for lichess. Ctrl-C ends it and its games.")
+    _say("Play both sides, the clock, or the stand-in's opponent: you are signed in there.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         webbrowser.open(address)

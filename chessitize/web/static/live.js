@@ -12,14 +12,16 @@ import {
 } from "./guidance.js";
 import { BOARD_STATES, RESULTS, START, clockText, named, score } from "./words.js";
 
-export function headline(live) {
+/** A spectator is told only whose move it is. */
+export function headline(live, isPlayer = true) {
   if (live.state === "idle") return BOARD_STATES[live.board];
   if (live.outcome) {
     const [result, reason] = live.outcome;
     const words = result === "0-0" ? "Both lost" : RESULTS[result];
     return [result === "*" ? words : `${words} ${score(result)}`, reason].filter(Boolean).join(" · ");
   }
-  const guided = live.state === "running" && live.guidance && guidedHeadline(live.guidance);
+  const guided =
+    isPlayer && live.state === "running" && live.guidance && guidedHeadline(live.guidance);
   if (guided) return guided;
   if (live.asking) return "Is the game over? What was the result?";
   if (live.either_may_move && live.state === "running") return "Either side may move";
@@ -165,7 +167,7 @@ export function showLive(main, { site, signal }) {
     showTimes();
     showMoves(moves, live);
     const unseen = !["ready", "looking"].includes(live.board) && live.state !== "finished";
-    const heading = h(".spread", h("h1", headline(live)), h("span.tag", live.control));
+    const heading = h(".spread", h("h1", headline(live, site.paired)), h("span.tag", live.control));
     const squares = live.state !== "finished" && live.differences.join(", ");
     const astray = squares && note(`The pieces are not as in the game on ${squares}.`);
     const start = live.moves.length === 0 && !guidance && note(live.start_words, "plain");

@@ -64,7 +64,7 @@ function searchForm() {
     lobby = news;
     const { elements } = element;
     const chosen = elements.way.value;
-    offerOptions(elements.player, lobby.players.map((name) => [name, name || "The owner"]));
+    offerOptions(elements.player, lobby.players.map((name) => [name, name]));
     offerOptions(elements.time, lobby.controls[chosen].map((text) => [text, text]));
     fill(rivals, lobby.rivals.map((value) => h("option", { value })));
     user.hidden = !(elements.user.required = chosen === "challenge");
