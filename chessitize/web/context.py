@@ -1,7 +1,6 @@
 """All that the routes share."""
 
 import time
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -36,11 +35,3 @@ class Context:
         if not self.site.has_clock:
             raise ChessitizeError("This page has no clock: it is for photos and stored games.")
         return request(name, self.site.state, _PATIENCE_SECONDS, **arguments)
-
-    def is_playing_online(self) -> bool:
-        """Fair play then forbids a way to an analysis board, even from another game."""
-        with suppress(ChessitizeError):
-            live = self.ask("live")
-            terms = live["guidance"] and live["guidance"]["terms"]
-            return bool(terms and terms["lichess"] and live["state"] != "finished")
-        return False

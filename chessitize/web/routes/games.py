@@ -10,6 +10,7 @@ import bottle
 import chess
 
 from chessitize import arguments, codec, repairing
+from chessitize.analysis.giving_way import Play, play_on_clock
 from chessitize.catalogue import index
 from chessitize.changes import Changes
 from chessitize.daemon.new_game import MAX_NAME
@@ -65,7 +66,8 @@ def game(context: Context, game_id: str) -> Reply:
     sheet, pgn = _stored_sheet(stored, record, transcript), stored.written_pgn()
     server, outbox = context.site.config.lichess.url, context.queue.outbox
     is_behind = is_unsettled or summary.pgn_version != record.pgn_version or not pgn
-    is_linked = not (context.is_playing_online() or (record.guided and record.guided.terms.pawns))
+    is_pawns = record.guided and record.guided.terms.pawns
+    is_linked = not is_pawns and play_on_clock(context.site.state) is not Play.ONLINE
     return details | sheet | catalogue.tags_shown(stored.pgn_path) | {
         "working": context.site.has_clock and is_behind,
         **index.upload_of(stored.id, outbox),

@@ -8,6 +8,7 @@ from typing import Any
 from bottle import request
 
 from chessitize import arguments, codec
+from chessitize.analysis.giving_way import Play, play_on_clock
 from chessitize.corners import checked_corners
 from chessitize.errors import ChessitizeError, UsageError
 from chessitize.web import batches, routing, scoresheet
@@ -228,7 +229,7 @@ def game(context: Context, batch_id: str, number: int = 1) -> Reply:
     shown = game_of(about, number)
     sheet, server = shown.sheet(batch), context.site.config.lichess.url
     is_settled = not (about.is_being_read or shown.is_behind)
-    is_linked = is_settled and not context.is_playing_online()
+    is_linked = is_settled and play_on_clock(context.site.state) is not Play.ONLINE
     links = scoresheet.analysis_links(shown.pgn(), sheet, server) if is_linked else {}
     return reply | shown.summary() | sheet | {
         "state": "finished",

@@ -56,7 +56,7 @@ export class Board {
   });
   #asking = new AbortController();
   #arrow = h("svg.pointer", { "aria-hidden": "true" });
-  #size = 8;
+  #pawns = 0;
   #wasFree = false;
   #movesIn;
   #isLoose = false;
@@ -93,7 +93,7 @@ export class Board {
 
   /** Leaves out the squares on which the game from this position is not played. */
   fit(start) {
-    const size = (this.#size = pawnsOf(start) || 8);
+    const size = (this.#pawns = pawnsOf(start)) || 8;
     this.element.style.setProperty("--size", size);
     for (const [name, square] of this.#squares)
       square.hidden = name.charCodeAt(0) - 96 > size || name[1] > size;
@@ -101,8 +101,9 @@ export class Board {
 
   /** Draws an arrow of that class for the move, or takes it away. */
   point(uci, kind) {
-    this.#arrow.setAttribute("viewBox", `0 0 ${this.#size} ${this.#size}`);
-    fill(this.#arrow, uci && arrow(uci, this.#size, kind));
+    const size = this.#pawns || 8;
+    this.#arrow.setAttribute("viewBox", `0 0 ${size} ${size}`);
+    fill(this.#arrow, uci && arrow(uci, size, kind));
   }
 
   /** These squares are in doubt, or not as they should be. */
@@ -113,7 +114,9 @@ export class Board {
 
   /** `onMove` is given {uci, san, fen}. Without it the board only shows. */
   show(fen, lastMove, onMove = null) {
-    squaresOf(fen).forEach((symbol, name) => {
+    // The pawn game's last step is written as a promotion, but the pawn stays one.
+    const drawn = this.#pawns ? fen.replace("Q", "P").replace("q", "p") : fen;
+    squaresOf(drawn).forEach((symbol, name) => {
       const square = this.#squares.get(name);
       if (square.dataset.piece !== symbol) fill(square, symbol !== "." && pieceImage(symbol));
       square.dataset.piece = symbol;

@@ -26,11 +26,14 @@ export function sideOf({ opponent }) {
   return opponent.length === 1 ? (opponent[0] ? "black" : "white") : null;
 }
 
+/** Nobody fetches a queen in the pawn game. */
+const nameOf = ({ san }, terms) => (terms.pawns ? san.replace("=Q", "") : san);
+
 /** Null if there is no more to say than whose move it is. */
 export function guidedHeadline({ terms, awaited, wrong, doubt, thinking }) {
   if (doubt.length) return "Which move was that?";
   if (wrong.length) return "Put the pieces right";
-  if (awaited) return `Make the reply: ${awaited.san}`;
+  if (awaited) return `Make the reply: ${nameOf(awaited, terms)}`;
   if (thinking) return terms.lichess ? "Waiting for the opponent" : "The clock is thinking";
   return sideOf(terms) && "Your move";
 }
@@ -55,7 +58,8 @@ function belonging(wrong) {
   return [...wrong.slice(0, MOST_NAMED).map(words), more].filter(Boolean).join(" ");
 }
 
-const squares = ({ uci }) => `from ${uci.slice(0, 2)} to ${uci.slice(2, 4)}`;
+const spelt = (move, terms) =>
+  `${nameOf(move, terms)}, from ${move.uci.slice(0, 2)} to ${move.uci.slice(2, 4)}`;
 
 function doubtAnswers(doubt, game) {
   const say = (move) => post("played", { move, game });
@@ -70,7 +74,8 @@ function doubtAnswers(doubt, game) {
   const send = button("That one", () => (list.value ? say(list.value) : list.focus()));
   return [
     h(".row.options", doubt.slice(0, LIKELIEST).map(option)),
-    h(".row", others.length > 0 && [list, send], button("I made no move", () => say(null))),
+    h(".row", others.length > 0 && [list, send]),
+    h(".row", button("I made no move", () => say(null))),
   ];
 }
 
@@ -88,7 +93,7 @@ export function followGuidance(box, isPlayer) {
     const guidance = guidanceOf(live);
     if (!guidance) return fill(box);
     if (!box.firstChild) fill(box, parts);
-    const { awaited, wrong, doubt, hint, offer, remark, wishes } = guidance;
+    const { terms, awaited, wrong, doubt, hint, offer, remark, wishes } = guidance;
     const { game } = live;
     const wish = (name) => post("wish", { wish: name, game });
     const confirmed = async (name) =>
@@ -97,9 +102,9 @@ export function followGuidance(box, isPlayer) {
       isPlayer && wishes.includes(name) && button(label, () => wish(name), kind);
 
     draw(0, [game, awaited, wrong, hint, remark, wishes], () => [
-      awaited && note(`The reply is ${awaited.san}, ${squares(awaited)}.`, "plain"),
+      awaited && note(`The reply is ${spelt(awaited, terms)}.`, "plain"),
       note(belonging(wrong)),
-      isPlayer && hint && note(`Hint: ${hint.san}, ${squares(hint)}.`, "good"),
+      isPlayer && hint && note(`Hint: ${spelt(hint, terms)}.`, "good"),
       remark && note(sentence(remark), "plain"),
       isPlayer && wishes.includes("made") && h(".row", answer("made", "The board is right")),
     ]);
@@ -110,6 +115,6 @@ export function followGuidance(box, isPlayer) {
     draw(2, [game, offer, offer && wishes], () => offer && answers);
     const asking = (name) =>
       button(WISHES[name], () => confirmed(name), "", { disabled: !wishes.includes(name) });
-    draw(3, [game, wishes], () => h(".row.wishes", wishesIn(guidance.terms).map(asking)));
+    draw(3, [game, wishes], () => h(".row.wishes", wishesIn(terms).map(asking)));
   };
 }

@@ -1,8 +1,10 @@
 // Whom the next game is against: another person, the clock, or somebody on lichess.
 
+import { Board } from "./board.js";
 import { draft, fill, h, note, select } from "./dom.js";
+import { PAWN_GAMES } from "./words.js";
 
-const KINDS = { people: "A person", clock: "The clock", pawns: "Pawn game", lichess: "lichess" };
+const KINDS = { people: "A person", clock: "The clock", pawns: "Pawns", lichess: "lichess" };
 export const LEVELS = [1, 2, 3, 4, 5, 6, 7, 8];
 const SIZES = [
   ["8", "All"],
@@ -26,6 +28,7 @@ export function opponentChooser(onChange) {
   Object.assign(chosen, kept.read(), { kind: new URLSearchParams(location.search).get("against") });
   if (!Object.hasOwn(KINDS, chosen.kind)) chosen.kind = "people";
   const [kinds, fields, warning] = [h(".row.chips"), h(".stack"), h(".stack")];
+  const diagram = new Board();
   let lacking = [];
 
   function choose(part) {
@@ -33,6 +36,8 @@ export function opponentChooser(onChange) {
     const isLacking = chosen.kind === "clock" && lacking.includes(Number(chosen.level));
     const text = `Levels ${lacking[0]} to ${lacking.at(-1)} need a chess engine, and this clock has none.`;
     fill(warning, isLacking && note(text));
+    diagram.fit(PAWN_GAMES[chosen.size]);
+    diagram.show(PAWN_GAMES[chosen.size]);
     onChange();
   }
 
@@ -57,8 +62,12 @@ export function opponentChooser(onChange) {
       chosen.kind === "clock" &&
         h(".pair", list("Level", "level", LEVELS.map(level)), list("I play", "colour", COLOURS)),
       chosen.kind === "pawns" && [
-        h("p.hint", "Pawns only. The first to reach the far rank wins."),
         h(".pair", list("Squares", "size", SIZES), list("Players", "side", PAWN_SIDES)),
+        h(
+          ".pair",
+          diagram.element,
+          h("p.hint", "Set the pawns up like this. The first to reach the far rank wins."),
+        ),
       ],
     );
   }

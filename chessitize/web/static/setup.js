@@ -133,8 +133,7 @@ function gameForm(site, view, refresh, signal) {
     controls,
   );
   element.addEventListener("input", () => queueMicrotask(markUnsaved));
-  const isOnline = () => !lobby.hidden;
-  return { element: h(".stack", opponent.kinds, element, lobby), show, isOnline };
+  return { element: h(".stack", opponent.kinds, element, lobby), show, kind: opponent.kind };
 }
 
 export async function showSetup(main, { site, signal }) {
@@ -147,7 +146,9 @@ export async function showSetup(main, { site, signal }) {
   function describe() {
     const frame = view.frame;
     if (!live || !frame) return;
-    const sentences = [live.board !== "ready" && live.advice, ...frame.advice];
+    const isPawns = live.board === "wrong position" && next.kind() === "pawns";
+    state.hidden = isPawns; // The camera expects chess until the game starts.
+    const sentences = [live.board !== "ready" && !isPawns && live.advice, ...frame.advice];
     fill(
       advice,
       live.state === "idle" && note(live.start_words, "plain"),
@@ -193,7 +194,7 @@ export async function showSetup(main, { site, signal }) {
     describe();
     const was = wasPlaying;
     if (was === (wasPlaying = playing)) return;
-    if (was === false && live.guidance?.terms.lichess && next.isOnline())
+    if (was === false && live.guidance?.terms.lichess && next.kind() === "lichess")
       return go(site.desktop ? "/clock" : "/");
     if (was) await refresh();
     const busy = [

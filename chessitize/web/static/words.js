@@ -1,7 +1,7 @@
 // How times, results and moves are written.
 
 export const START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
-const PAWN_GAMES = { "8/pppppppp/8/8/8/8/PPPPPPPP/8": 8, "8/8/8/ppppp3/8/8/8/PPPPP3": 5 };
+export const PAWN_GAMES = { 8: "8/pppppppp/8/8/8/8/PPPPPPPP/8", 5: "8/8/8/ppppp3/8/8/8/PPPPP3" };
 export const RESULTS = {
   "1-0": "White won",
   "1/2-1/2": "Draw",
@@ -48,7 +48,8 @@ export function dateText(date) {
 export const placementOf = (fen) => fen.split(" ")[0];
 
 /** The ranks and files of the pawn game that starts from this position, or 0 if it is chess. */
-export const pawnsOf = (start) => PAWN_GAMES[placementOf(start ?? START)] ?? 0;
+export const pawnsOf = (start) =>
+  [5, 8].find((size) => PAWN_GAMES[size] === placementOf(start ?? START)) ?? 0;
 
 /** How many plies came before this position. */
 export function plyOf(fen) {

@@ -53,7 +53,7 @@ def test_a_game_against_the_clock_and_a_small_pawn_game(tab, state):
         click(tab, "Resign")
 
         click(tab, "New game", "link")
-        click(tab, "Pawn game")
+        click(tab, "Pawns")
         tab.get_by_label("Squares").select_option("5")
         tab.get_by_label("Players").select_option("black")
         click(tab, "Start the clock")
