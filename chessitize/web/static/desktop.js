@@ -95,7 +95,7 @@ export function showDesktop(main, { site, signal }) {
   const guide = h(".stack", { "aria-live": "polite" });
   const showGuidance = followGuidance(guide, true);
   const showSide = followSide((flipped) => board.flip(flipped));
-  const putRight = button("", () => inTurn("table", { fen: live.guidance.fen }), "primary");
+  const putRight = button("", () => inTurn("table", { fen: guidanceOf(live).fen }), "primary");
   putRight.hidden = true;
   const [status, actions, moves] = [h("h1"), h(".stack"), h(".moves")];
   const [clock, showControls] = [device(signal), followControls(actions)];

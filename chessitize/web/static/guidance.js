@@ -3,7 +3,7 @@
 import { post } from "./api.js";
 import { pieceName } from "./board.js";
 import { ask, button, fill, h, note } from "./dom.js";
-import { sentence } from "./words.js";
+import { START, sentence } from "./words.js";
 
 const LIKELIEST = 4;
 const MOST_NAMED = 6;
@@ -16,8 +16,10 @@ const OFFERS = {
 };
 
 /** Null unless a guided game is in progress. */
-export const guidanceOf = (live) =>
-  (["running", "paused"].includes(live.state) && live.guidance) || null;
+export function guidanceOf({ state, guidance }) {
+  if (!(guidance && ["running", "paused"].includes(state))) return null;
+  return { ...guidance, fen: guidance.fen || START };
+}
 
 export const isOnline = (live) => Boolean(guidanceOf(live)?.terms.lichess);
 
@@ -30,11 +32,13 @@ export function sideOf({ opponent }) {
 const nameOf = ({ san }, terms) => (terms.pawns ? san.replace("=Q", "") : san);
 
 /** Null if there is no more to say than whose move it is. */
-export function guidedHeadline({ terms, awaited, wrong, doubt, thinking }) {
+export function guidedHeadline({ terms, fen, awaited, wrong, doubt }) {
   if (doubt.length) return "Which move was that?";
   if (wrong.length) return "Put the pieces right";
   if (awaited) return `Make the reply: ${nameOf(awaited, terms)}`;
-  if (thinking) return terms.lichess ? "Waiting for the opponent" : "The clock is thinking";
+  // By the position, which stays behind until a reply that has come can be shown.
+  const isTheirs = terms.opponent.includes(fen.includes(" w "));
+  if (isTheirs) return terms.lichess ? "Waiting for the opponent" : "The clock is thinking";
   return sideOf(terms) && "Your move";
 }
 

@@ -21,7 +21,7 @@ export function headline(live, isPlayer = true) {
     return [result === "*" ? words : `${words} ${score(result)}`, reason].filter(Boolean).join(" · ");
   }
   const guided =
-    isPlayer && live.state === "running" && live.guidance && guidedHeadline(live.guidance);
+    isPlayer && live.state === "running" && live.guidance && guidedHeadline(guidanceOf(live));
   if (guided) return guided;
   if (live.asking) return "Is the game over? What was the result?";
   if (live.either_may_move && live.state === "running") return "Either side may move";

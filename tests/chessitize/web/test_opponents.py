@@ -91,6 +91,7 @@ def test_a_game_on_the_stand_in_with_fair_play(tab, state, lichess):
         click(tab, "Find a game")
 
         heading(tab).to_have_text("Your move")
+        wait_for(lambda: daemon.core.state.pictured >= 0)
         move(tab, "e2e4")
         click(tab, "Make the reply for me")
         heading(tab).to_have_text("Your move")
