@@ -67,6 +67,8 @@ _REMEDIES = {
     r"Run the command as the service's user: sudo .*": _CAN_MEND,
     r"See the log.": "The report under Settings has the details.",
     # Opponents
+    r"sign in on the page, or use `chessitize players`": "sign in under Settings",
+    r"(?<=: )see the log$": "the report under Settings has the details",
     r"(Install it again, or correct|Correct|Install Stockfish .*) \[engine\] program .*": _CAN_MEND,
     # The device
     r"(?<=text) in quotes|,? without quotes": "",

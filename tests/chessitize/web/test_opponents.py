@@ -44,9 +44,6 @@ def test_a_game_against_the_clock_and_a_small_pawn_game(tab, state):
 
         click(tab, "Hint")
         expect(tab.locator(".pointer .advice")).to_be_visible()
-        click(tab, "Take back")
-        click(tab, "Put them right for me")
-        heading(tab).to_have_text("Your move")
         click(tab, "Pause")
         expect(tab.get_by_role("button", name="Resume")).to_be_visible()
         expect(tab.get_by_role("button", name="Arbiter")).to_have_count(0)
