@@ -100,10 +100,12 @@ def game_screen(view: View, clock: Clock, menu: str) -> Screen:
 
 def finished_screen(view: View, menu: str) -> Screen:
     heading = {"1/2-1/2": "Draw", "*": "No result"}.get(view.result, view.result)
-    result = Note((view.notice or view.reason.capitalize(),), heading, menu)
+    online = view.guidance if view.guidance and view.guidance.terms.lichess else None
+    reason = view.reason.capitalize() or (online.remark if online else "")
+    result = Note((view.notice or reason,), heading, menu)
     unsent = "Not sent" if view.skip_upload or view.private else "Saved"
     caption = ["On lichess" if view.uploaded else "Held for review" if view.held else unsent]
-    if view.guidance and view.guidance.terms.lichess:
+    if online:
         caption = ["Played on lichess"]
     elif view.guidance and view.guidance.terms.pawns:
         caption = ["Saved"]

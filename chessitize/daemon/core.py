@@ -263,7 +263,7 @@ class Core:
         record, (standing, _) = self.state.record, self.state.outcome
         if not (record and record.end):
             self._require("end")
-            if self.guide.is_online and result != "*":
+            if self.guide.is_online:
                 return self.guide.end_online(result, at)
             flag = referee.standing_flag(
                 self._record, self.state.progress, self._record.clock.at(at)

@@ -65,7 +65,7 @@ class Guide:
         if not (record and (guided := record.guided)):
             return
         if ruling := referee.guided_ruling(self._core.state, now, patience):
-            return self._core.emit(events.End(now, *ruling))
+            return self._end(events.End(now, *ruling))
         if not self.is_online:
             self._opponent = self._computer
         elif self.meet_online and not self._opponent:
@@ -170,10 +170,23 @@ class Guide:
             self._core.emit(events.End(at, referee.loss_for(loser), Cause.RESIGNATION))
 
     def end_online(self, result: Result, at: int) -> None:
-        """Only lichess gives a result."""
-        if result == referee.loss_for(self._game()[1].terms.opponent[0]):
+        """Only lichess gives a result. A game may be left only while lichess cannot be told."""
+        talk = self._core.state.talk
+        if talk.ended:
+            return self._end(events.End(at, talk.ended.result, talk.ended.cause))
+        if result == "*" and (talk.fault or not self._opponent):
+            self._end(events.End(at, "*", Cause.DECLARED))
+            return self._talk(remark="You left the game")
+        if result in ("*", referee.loss_for(self._game()[1].terms.opponent[0])):
             raise ChessitizeError("lichess gives the result; you can resign, or offer a draw")
         self.ask("draw" if result == "1/2-1/2" else "resign", at)
+
+    def _end(self, end: events.End) -> None:
+        """A move that lichess is not known to have is no part of its game."""
+        guided = self._game()[1]
+        if self.is_online and guided.heard < len(guided.plies):
+            self._core.emit(events.Takeback(end.at, guided.heard))
+        self._core.emit(end)
 
     def _talk(self, **changes: Any) -> None:
         self._core.set(talk=replace(self._core.state.talk, **changes))

@@ -37,11 +37,12 @@ def write_up(game_id: str, record: Record, transcript: Transcript) -> WriteUp:
     reading = transcript.reading
     result, reason = _outcome(record, reading)
     hold = gate.reason_to_hold(record, transcript, result) if record.end else ""
+    is_live_online = record.start.terms and record.start.terms.lichess and not record.end
     tags = {
         **record.tags,
         **record.clock.control.pgn_tags(),
         **result_tags(result, reason),
-        **(_array_tags(record, reading) or opening_tags(reading)),
+        **(_array_tags(record, reading) or ({} if is_live_online else opening_tags(reading))),
         "GameId": game_id,
     }
     summary = Summary.of(

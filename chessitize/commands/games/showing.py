@@ -5,12 +5,15 @@ import json
 import sys
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+from chessitize.analysis.giving_way import require_fair_play
 from chessitize.catalogue import index
 from chessitize.catalogue.exporting import pgn_of
 from chessitize.catalogue.search import Search, parse_search, scores
 from chessitize.config import state_dir
+from chessitize.daemon.client import NoDaemon
 from chessitize.journal import copies
 from chessitize.journal.store import GameStore, StoredGame
 from chessitize.salvage import read_and_warn
@@ -75,6 +78,8 @@ def links(args: argparse.Namespace) -> None:
     if gone := GameStore(state_dir()).find_deleted(args.id):
         return _list_deleted([gone])
     game = find(args.id)
+    with suppress(NoDaemon):
+        require_fair_play(state_dir())
     pgn = pgn_of(game)
     rows = [
         (one_line(each.destination) + " (differs)" * each.differs_from(digest(pgn)), each.link)

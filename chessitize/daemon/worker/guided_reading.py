@@ -71,7 +71,8 @@ class GuidedReading(GameReading):
 
     def read_next(self, *, live: bool = False) -> None:
         if self._read is None:
-            self._read = max(1, len(self.shots) - 1)
+            pending = self._guided.pending
+            self._read = self.shots.index(Shot(pending)) if pending else max(1, len(self.shots))
             return self._take_up()
         shot, self._read = self.shots[self._read], self._read + 1
         if shot != Shot(self._guided.pending):

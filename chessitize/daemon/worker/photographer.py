@@ -180,7 +180,9 @@ class Photographer:
                 press == record.presses + (record.start.moved and not press) and not record.end
             )
             at = record.pressed[press - 1].at if press else record.start.at - 1
-            is_late = bool(press) and (record.clock.paused or self._now() - at > LATE_MS)
+            # A stamp from before a reboot may lie in the future, and a game online is not paused.
+            is_fresh = 0 <= self._now() - at <= LATE_MS
+            is_late = bool(press) and (record.clock.paused or not is_fresh)
             before_ns = 0 if is_last and not is_late else posted_ns
             if Shot(press) in taken or self._shoot(press, at, before_ns, ready):
                 continue

@@ -60,7 +60,8 @@ class Remote:
         self._streams = 0
         self._fault: Exception | None = None
         self._owed: _Owed | None = None
-        self._wishes: deque[Wish] = deque()
+        self._wishes: deque[tuple[Wish, Offer | None]] = deque()
+        """Each with the offer that stood when it was made."""
         self._win_at = math.inf
         self._played: Played | None = None
         self._offer: Offer | None = None
@@ -96,7 +97,7 @@ class Remote:
                 return self.close()
             if self._fault and wish != "resign":
                 return self._remark(NOT_SENT)
-            self._wishes.append(wish)
+            self._wishes.append((wish, self._offer))
             self._show_fault()
             self._changed.notify_all()
 
@@ -121,7 +122,7 @@ class Remote:
             self._say(Remark(self._game, text, lasting=bool(text)))
 
     def _show_fault(self) -> None:
-        if isinstance(self._fault, NoAnswer) and "resign" in self._wishes:
+        if isinstance(self._fault, NoAnswer) and "resign" in dict(self._wishes):
             self._set_lasting(RESIGNING)
         elif self._fault:
             self._set_lasting(GONE if isinstance(self._fault, Missing) else in_words(self._fault))
@@ -261,7 +262,8 @@ class Remote:
                 elif owed:
                     times.append(owed.echo_by)
                 elif self._wishes:
-                    return partial(self._send_wish, self._wishes.popleft(), self._offer)
+                    wish, offer = self._wishes.popleft()  # An answer is to that offer alone.
+                    return partial(self._send_wish, wish, offer if offer == self._offer else None)
                 soonest = min((each for each in times if each > now), default=math.inf)
                 self._changed.wait(None if soonest == math.inf else soonest - now)
         return None

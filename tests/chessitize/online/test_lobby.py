@@ -7,6 +7,7 @@ from functools import partialmethod
 import chess
 import pytest
 
+from chessitize.analysis.giving_way import FAIR_PLAY
 from chessitize.cli import main
 from chessitize.config import Config
 from chessitize.daemon.control import ControlServer
@@ -203,11 +204,14 @@ def test_the_command_plays_as_the_owner_and_explains_an_old_token(switch_on, lic
         assert (started(daemon).tags["Black"], started(daemon).time) == ("Olga", "15+10")
 
 
-def test_the_command_accepts_only_the_user_named(daemon, lichess):
+def test_the_command_accepts_only_the_user_named(daemon, lichess, capsys):
     lichess.pairing.propose("cat", "ann", Setup())
     challenge(lichess)
     assert main(["online", "accept", "BOB"]) == 0
     assert started(daemon).tags["White"] == "Bob"
+    for command in (["analyse", "last"], ["games", "links", "last"]):
+        assert main(command) == 1
+        assert FAIR_PLAY in capsys.readouterr().err
 
 
 def test_the_buttons_seek_a_game_and_leave_it_once_the_link_is_lost(daemon, lichess):

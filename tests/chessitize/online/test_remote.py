@@ -11,6 +11,7 @@ from chessitize.mock.lichess.live_game import Setup
 from chessitize.opponents.lichess import remote
 from chessitize.opponents.lichess.failures import LOST
 from chessitize.opponents.lichess.line import Account
+from chessitize.opponents.lichess.states import GameState
 from chessitize.opponents.opponent import Ended, Offered, Played, Remark, Standing
 from clock.guidance import Terms
 from tests.chessitize.online.waiting import QUICK, until, until_all_is_let_go
@@ -250,6 +251,17 @@ def test_offers_are_made_and_answered(table):
         until(lambda: table.said(Offered)[-1].offer is None)
     assert [each.offer for each in table.said(Offered)] == ["draw", None, "takeback", None]
     table.until_played(*OPENED, "d2d3")
+    table.ask("resign")
+    assert until(lambda: table.said(Ended)) == [Ended("g", "0-1", Cause.RESIGNATION)]
+
+
+def test_an_answer_goes_only_to_the_offer_that_it_was_given_to(table, lichess):
+    table.begin((*OPENED, "d2d3", "d7d6")).connect().bob("takeback", True)
+    until(lambda: table.said(Offered))
+    with table.remote._changed:  # The draw is offered before the answer goes out.
+        table.ask("accept")
+        table.bob("draw", True)
+        table.remote._state = GameState.within(table.game.state(), chess.STARTING_FEN)
     table.ask("resign")
     assert until(lambda: table.said(Ended)) == [Ended("g", "0-1", Cause.RESIGNATION)]
 
