@@ -14,7 +14,7 @@ PROMOTING = "8/P6p/5k2/8/8/8/8/4K3 w - - 0 1"
     [
         ("--computer 9", "give 1 to 8"),
         ("--computer 0", "give 1 to 8"),
-        ("--color black", "give --computer LEVEL too"),
+        ("--color black", "give the computer's level too"),
         ("--computer 1 --colour none", "choose white or black"),
         ("--pawns 6", "5 or 8"),
         ("--pawns --chess960", "leave out --fen and --chess960"),
