@@ -98,6 +98,8 @@ def _start(terms: Terms, context: Context) -> orders.Start:
     """One person keeps their name, whichever colour it was chosen for."""
     choices = context.choices
     white, black = choices.white_name, choices.black_name
+    if {white, black} == set(context.view.pairing or ()):  # Those are for the club's game.
+        white = black = ""
     if terms.opponent:
         white, black = (
             "" if WHITE in terms.opponent else white or black,

@@ -47,10 +47,14 @@ class Comparison:
     def shows(self, board: chess.Board) -> bool:
         """Whether that position stands there, and not one of those that its last move passed up."""
         codes = codes_of(board)
-        rivals = [each for each in self._rivals(board) if _looks_other(each, codes)]
-        lead = self._score(codes) - max(map(self._score, rivals), default=-np.inf)
+        leads = (
+            # One that looks the same, as after a castling in Chess960, need only not be far ahead.
+            self._score(codes) - self._score(each)
+            >= (_LEAD if _looks_other(each, codes) else _SUSPECT)
+            for each in self._rivals(board)
+        )
         in_view = self._visible[codes != self._before].all()
-        return bool(in_view and not self._wrong(codes).any() and lead >= _LEAD)
+        return bool(in_view and not self._wrong(codes).any() and all(leads))
 
     def mistaken(self, board: chess.Board) -> Squares:
         """As `wrong`, with all the squares of a move that was made instead of the last."""

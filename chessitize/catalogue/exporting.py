@@ -41,14 +41,15 @@ class Export:
     usual_board: int = 1
 
     def texts(self, leave_out: Callable[[ChessitizeError], object]) -> Iterator[str]:
-        count = 0
+        count = rounds = 0
         for game in self.games:
             try:
-                text = self._text(game, count)
+                text = self._text(game, rounds)
             except ChessitizeError as error:
                 leave_out(error)
                 continue
             count += 1
+            rounds += not _is_guided(game)
             yield text
         if not count:
             raise ChessitizeError("none of those games can be read")
@@ -74,6 +75,8 @@ class Export:
             tags["Round"] = str((self.round or 1) + index)
         if self.event:
             tags["Event"] = self.event
+        if _is_guided(game):  # It is no part of an event.
+            tags = {}
         if start := _start_mark(game):
             tags[REVISION] = f"{start} {revision}"
         return pgntext.with_tags(pgn, tags).rstrip("\n") + "\n\n"
@@ -87,10 +90,18 @@ class Export:
 
 def _start_mark(game: StoredGame) -> str:
     """Stands for the boot and the millisecond in which the game began."""
+    start = _start(game)
+    return pgntext.digest(str(start.get("boot")), str(start.get("at"))) if start else ""
+
+
+def _is_guided(game: StoredGame) -> bool:
+    return bool(_start(game).get("terms"))
+
+
+def _start(game: StoredGame) -> dict[str, object]:
     with suppress(FileNotFoundError), game.journal.open("rb") as journal:
-        if start := codec.parse_object(journal.readline()):
-            return pgntext.digest(str(start.get("boot")), str(start.get("at")))
-    return ""
+        return codec.parse_object(journal.readline()) or {}
+    return {}
 
 
 def file_name(text: str) -> str:

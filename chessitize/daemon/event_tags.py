@@ -44,7 +44,7 @@ class OwedTags:
             tags = {tag: mended[tag] for tag in due if game_id > due[tag] and tag in mended}
             with suppress(ChessitizeError, OSError):
                 record = self._store.game(game_id).record() if tags else None
-                if record and not record.publication.sent:
+                if record and not (record.publication.sent or record.guided):
                     tags = {k: v for k, v in tags.items() if self._is_owed(k, record.tags)}
                     if tags.items() - record.tags.items():
                         yield game_id, Amend(tags)

@@ -33,12 +33,13 @@ def wishes(state: State) -> tuple[Wish, ...]:
     terms, seen, talk = guided.terms, sighting(state), state.talk
     has_player = len(terms.opponent) < 2
     goes_on = has_player and not talk.ended and (not seen or state.progress.result == "*")
+    has_moved = plies_kept(guided) is not None or (guided.pending and not terms.lichess)
     offered: dict[Wish, object] = {
         "accept": talk.offer,
         "decline": talk.offer in ("draw", "takeback"),
         "made": guided.behind or (seen and seen.wrong),
         "hint": goes_on and not (terms.lichess or guided.is_opponents_turn),
-        "takeback": plies_kept(guided) is not None and not talk.ended,
+        "takeback": has_moved and not talk.ended,
         "draw": goes_on and not terms.pawns,
         "resign": goes_on,
     }

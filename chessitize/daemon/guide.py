@@ -95,8 +95,11 @@ class Guide:
         is_read = guided.pending and guided.pending == sighting.press
         if is_read and sighting.move:
             return self._move(events.Move(now, sighting.move, made=True))
-        if sighting.last_move and not (record.clock.paused or record.clock.frozen):
+        is_open = not (guided.pending or record.clock.paused or record.clock.frozen)
+        if sighting.last_move and is_open:
             return self._move(events.Move(now, sighting.last_move, made=True))
+        if sighting.may_be_won and is_open:
+            return emit(events.Press(now, guided.turn))
         if guided.behind and sighting.in_step:
             emit(events.Made(now))
         if is_read and not sighting.doubt:
@@ -133,7 +136,7 @@ class Guide:
                 self._take_over(guided.moves, moves, now)
                 self._core.emit(events.Heard(now, *ms or ()))
             case opponent.Played(moves=moves) if moves[:-1] == guided.moves:
-                if moves and guided.is_opponents_turn:
+                if moves and guided.is_opponents_turn and not state.in_play.clock.at(now).frozen:
                     self._move(events.Move(now, moves[-1]))
             case opponent.Ended():
                 self._talk(ended=word)
@@ -163,6 +166,8 @@ class Guide:
         elif self.is_online or wish in ("hint", "draw"):
             if self._opponent:
                 self._opponent.ask(self._standing(at), wish)
+        elif wish == "takeback" and guided.pending:  # The move that is meant has not counted yet.
+            self._core.emit(events.NoMove(at))
         elif wish == "takeback":
             self._move(events.Takeback(at, guidance.plies_kept(guided) or 0))
         else:

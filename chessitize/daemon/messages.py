@@ -233,8 +233,12 @@ class Sighting:
     doubt: tuple[Named, ...] = ()
     last_move: str | None = None
     """One that wins, seen with no press."""
+    may_be_won: bool = False
+    """Such a move seems to have been made, but the player will have to be asked."""
     set_up: bool = False
     """The pieces stand ready for another game."""
+    swept: bool = False
+    """They were cleared away before a flag fell."""
     white_side: Side | None = None
 
 

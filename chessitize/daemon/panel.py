@@ -60,7 +60,12 @@ class Panel:
         if self._game != self._core.state.game:
             # Names are for one game. The next two players must not find theirs in these accounts.
             self._game = self._core.state.game
-            if self.choices.white_name or self.choices.black_name:
+            record, names = (
+                self._core.state.record,
+                {self.choices.white_name, self.choices.black_name},
+            )
+            is_still_due = record and record.guided and names == set(self.pairing or ())
+            if any(names) and not is_still_due:
                 self.choose(replace(self.choices, white_name="", black_name=""))
 
     def show(self, now: int) -> None:

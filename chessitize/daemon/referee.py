@@ -65,9 +65,10 @@ def guided_ruling(state: State, now: int, patience: int) -> tuple[Result, Cause]
         return None
     ruling: tuple[Result, Cause] = "*", Cause.LEFT
     is_due = False
-    played_on = any(ply.before.turn == clock.flag and not ply.ms for ply in guided.plies)
+    played_on = guided.turn_began.flag_at == clock.flag_at
     if clock.flag is not None and not played_on:
-        ruling, is_due = (loss_for(clock.flag), Cause.TIME), waited and not guided.pending
+        ruling = ("*", Cause.CLEARED) if sighting.swept else (loss_for(clock.flag), Cause.TIME)
+        is_due = waited and not guided.pending
     elif state.progress.result != "*":
         ruling, is_due = (state.progress.result, Cause.BOARD), is_shown
     return ruling if sighting.set_up or (is_due and not clock.paused) else None

@@ -45,12 +45,13 @@ def new(
     pawns: int | None = None,
 ) -> reports.Report:
     choices = daemon.panel.choices
-    if not (white or black) and daemon.seating.is_seated(daemon.panel):
+    terms = parse_terms(computer, colour, pawns)
+    if not (white or black or terms) and daemon.seating.is_seated(daemon.panel):
         white, black = choices.white_name, choices.black_name
     game = parse_new_game(
         str(choices.control) if time is None else time, white, black, fen, corners, chess960
     )
-    game = replace(game, terms=parse_terms(computer, colour, pawns))
+    game = replace(game, terms=terms)
     if pawns and (game.fen or game.scan):
         raise UsageError("the pawn game has its own start; leave out the position")
     require_engine(game.terms, daemon.core.config.engine)
@@ -77,9 +78,10 @@ def _scout_for(daemon: Parts, game: NewGame) -> None:
 def ask(daemon: Parts, wish: Wish) -> reports.Report:
     """It waits a little for the opponent's answer."""
     daemon.do(partial(daemon.core.guide.ask, wish))
-    asked = daemon.core.state.talk
-    if wish in ("hint", "draw") and not daemon.core.guide.is_online:
-        daemon.wait(lambda state: state.talk != asked or state.talk.hint, ANSWER_SECONDS)
+    if wish == "hint":
+        daemon.wait(lambda state: state.talk.hint, ANSWER_SECONDS)
+    elif wish == "draw" and not daemon.core.guide.is_online:
+        daemon.wait(lambda state: state.talk.remark or state.talk.ended, ANSWER_SECONDS)
     daemon.do(daemon.core.advance)
     return reports.status(daemon)
 

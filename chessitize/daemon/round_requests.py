@@ -117,7 +117,7 @@ def live_game(daemon: Parts) -> Report:
     """The game in play, or else the last one, without its doubts. Nothing if it is not for all."""
     state = daemon.core.state
     record, progress = state.record, state.progress
-    if not record or record.publication.private or record.publication.skipped:
+    if not record or record.guided or record.publication.private or record.publication.skipped:
         return {}
     with suppress(OSError, UploadError):  # If the list cannot be read, anyone may be on it.
         if not may_be_unpublished(record.names, daemon.uploads.players.roster()):

@@ -136,7 +136,9 @@ class State:
         last = None
         if self.game and self.record:
             white, black = (self.record.tags.get(tag, "?") for tag in ("White", "Black"))
-            names = (white, black) if record.start.origin and (white, black) != ("?", "?") else None
+            was_alone = self.record.start.terms and self.record.start.terms.opponent
+            may_go_on = record.start.origin and not was_alone
+            names = (white, black) if may_go_on and (white, black) != ("?", "?") else None
             is_asking = self.question and self.question.is_for_result and not self.dismissed
             last = LastGame(self.game, names, bool(is_asking))
         lasting = "unsettled", "write_ups", "camera", "posed", "picture_trouble", "error"

@@ -12,6 +12,7 @@ import chess
 
 from chessitize.errors import ChessitizeError
 from chessitize.journal.events import Cause
+from chessitize.journal.guided_transcript import ending_of
 from chessitize.opponents.engines import EngineSettings, absence, find_engine
 from chessitize.opponents.levels import MOST_SECONDS, STRONGEST_OWN, good_move, nodes_in, own_move
 from chessitize.opponents.opponent import Ended, Hint, Played, Remark, Say, Standing, Word
@@ -107,7 +108,7 @@ class Computer:
 
     def _answer(self, standing: Standing, job: Wish | None) -> Word | None:
         board = board_for(standing.terms, standing.fen, standing.moves)
-        if _is_over(board):
+        if ending_of(board, claims=True)[1] != "*":
             return None
         if job == "draw":
             if self._takes_draw(board, standing):
@@ -146,8 +147,6 @@ class Computer:
         """When it is losing, or when the game is level and has been played out."""
         if isinstance(board, PawnBoard) or len(standing.terms.opponent) != 1:
             return False
-        if board.is_repetition() or board.is_fifty_moves():
-            return True
         (colour,), engine = standing.terms.opponent, self._running()
         seconds = _allowance(standing, colour)
         score = engine.score(board, seconds) if engine else None
@@ -184,10 +183,6 @@ class Computer:
 
 def _place(standing: Standing) -> object:
     return standing.game, standing.terms, standing.fen, standing.moves
-
-
-def _is_over(board: chess.Board) -> bool:
-    return board.winner() is not None if isinstance(board, PawnBoard) else board.is_game_over()
 
 
 def _seconds_left(standing: Standing, colour: chess.Color) -> float:

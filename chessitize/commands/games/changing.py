@@ -117,6 +117,8 @@ def _correct(game: StoredGame, *events: Change) -> None:
     game.check([Reread()])  # A paused game's moves are fixed on the page.
     uploads = _change(game, *events)
     write_out(pgn_of(game).rstrip("\n") + "\n")
+    if game.record().stays_here:
+        return
     entry = _deliver(game, uploads)
     print(f"Upload: {entry.state}. {_note(entry, uploads)}".strip(), file=sys.stderr)
 

@@ -51,10 +51,12 @@ class GuidedReading(GameReading):
         self._read: int | None = None
         """How many shots have been dealt with."""
         self._seen: Seen | None = None
-        """The latest picture that showed the board."""
+        """The latest picture that showed the board, since the moves last changed."""
         self._pressed: Seen | None = None
         self._refused = False
         """A press has found the pieces where no legal move leaves them."""
+        self._has_asked = False
+        """About a win that nobody pressed for. Once for a position is enough."""
 
     @property
     def reader(self) -> GuidedReader:
@@ -114,7 +116,9 @@ class GuidedReading(GameReading):
     def _judge_press(self, seen: Seen) -> None:
         choice = seen.comparison.choose(self._board)
         wrong, again = self._wrong(seen), self._refused
-        if choice.is_sure:
+        if self._is_set_up(seen):
+            self._note(set_up=True, doubt=())
+        elif choice.is_sure:
             self._note(move=choice.ranked[0].uci(), doubt=())
         elif choice.is_move or not seen.is_clear or (wrong and again):
             self._ask(choice.ranked)
@@ -125,24 +129,31 @@ class GuidedReading(GameReading):
 
     def _ask(self, moves: tuple[chess.Move, ...]) -> None:
         doubt = tuple(Named(move.uci(), self._board.san(move)) for move in moves)
+        self._has_asked |= self._sighting.may_be_won
         self._note(press=self._guided.pending, move=None, doubt=doubt)
+        self._forget_win()
 
     def shot_for(
         self, picture: np.ndarray, taken_at: int, *, paused: bool, last: bool
     ) -> Shot | None:
         """No look is kept, since the journal has the moves."""
-        is_stale = self._read is None or self._guided.pending or taken_at < self.taken_at
+        is_stale = self._read is None or taken_at < self.taken_at
         seen = None if self.record.end or is_stale else self._see(picture)
-        if seen and seen.is_clear:
+        if seen and seen.is_clear and self._guided.pending:  # They may have left the question.
+            self._note(set_up=self._is_set_up(seen))
+        elif seen and seen.is_clear:
             self._judge_look(seen)
         return None
 
     def _judge_look(self, seen: Seen) -> None:
         board, guided, comparison = self._board, self._guided, seen.comparison
         wrong, choice = self._wrong(seen), comparison.choose(board)
-        is_set_up = clearing(seen.evidence, codes_of(board)) is Ending.SET_UP
-        self._note(set_up=is_set_up and len(wrong) > _FEW_SQUARES)
-        is_playing = choice.is_sure and not guided.is_opponents_turn
+        self._note(set_up=self._is_set_up(seen))
+        if not self.record.flag_noted:
+            self._note(swept=clearing(seen.evidence, codes_of(board)) is Ending.SWEPT)
+        self._forget_win()
+        # Half of a takeback looks like a move.
+        may_move = not guided.is_opponents_turn and (guided.awaited or not guided.behind)
         if comparison.shows(board):
             misplaced = self._still_misplaced(seen)
             if guided.behind or misplaced != self._reader.misplaced or not self._reader.has_trusted:
@@ -150,12 +161,19 @@ class GuidedReading(GameReading):
             self._reader.misplaced, self._refused = misplaced, False
             self._note(in_step=True)
             self._point_out(misplaced)
-        elif is_playing:
-            self._note(in_step=True, last_move=self._if_it_wins(choice.ranked[0]))
+        elif may_move and choice.is_sure:
+            move = choice.ranked[0]
+            self._note(in_step=True, last_move=move.uci() if self._wins(move) else None)
             self._point_out(())
+        elif may_move and choice.is_move and not self._has_asked and self._may_win(choice.ranked):
+            self._note(may_be_won=True)
         elif guided.behind or self._refused:
             is_unmade = guided.awaited and not comparison.wrong(self._after(len(guided.plies) - 1))
             self._point_out(() if is_unmade and self._is_untouched(seen) else wrong)
+
+    def _is_set_up(self, seen: Seen) -> bool:
+        is_lined_up = clearing(seen.evidence, codes_of(self._board)) is Ending.SET_UP
+        return seen.is_clear and is_lined_up and len(self._wrong(seen)) > _FEW_SQUARES
 
     def _is_untouched(self, seen: Seen) -> bool:
         earlier = self._after(len(self._guided.plies) - 1)
@@ -168,12 +186,19 @@ class GuidedReading(GameReading):
         agreement = seen.evidence.content[SQUARES, contents_of(self._board)]
         return tuple(each for each in self._reader.misplaced if agreement[each] < _STILL_MISPLACED)
 
-    def _if_it_wins(self, move: chess.Move) -> str | None:
+    def _wins(self, move: chess.Move) -> bool:
         """People do not press after a mate. Online, only a press sends a move."""
         board = self._board.copy()
         board.push(move)
         wins = ending_of(board, claims=False)[1] in ("1-0", "0-1")
-        return move.uci() if wins and not self._guided.terms.lichess else None
+        return wins and not (self._guided.terms.lichess or self.record.clock.paused)
+
+    def _may_win(self, ranked: tuple[chess.Move, ...]) -> bool:
+        """With any new piece, if the likeliest is a promotion."""
+        return any(self._wins(move) for move in ranked if move.uci()[:4] == ranked[0].uci()[:4])
+
+    def _forget_win(self) -> None:
+        self._note(last_move=None, may_be_won=False)
 
     def _point_out(self, squares: tuple[chess.Square, ...]) -> None:
         pieces = ((square, self._board.piece_at(square)) for square in squares)
@@ -188,6 +213,8 @@ class GuidedReading(GameReading):
         guided = self._guided
         if record.sequel:
             self.next_game = None
+        if record.clock.paused:  # The pieces may be put back before it goes on.
+            self._forget_win()
         if guided.version != before.version:
             self._follow_moves(before)
         elif guided.vouched != before.vouched:
@@ -207,8 +234,9 @@ class GuidedReading(GameReading):
             self._reader.trust(pressed, self._board)
         if not guided.behind:
             self._reader.misplaced = ()
-        self._sighting, self._pressed = messages.Sighting(guided.version), None
-        self._refused = False
+        self._sighting = messages.Sighting(guided.version)
+        self._seen = self._pressed = None
+        self._refused = self._has_asked = False
 
     def conclude(self) -> None:
         self._checked = max(self._checked, self.record.presses_in_game)

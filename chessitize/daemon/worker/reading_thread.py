@@ -212,10 +212,13 @@ class ReadingThread:
                 self.take(reading.record, shot, taken_at)
 
     def scout(self, picture: np.ndarray) -> None:
-        """Say whether a board is set up for a game."""
+        """Say whether a board is set up for a game, unless another start is chosen meanwhile."""
+        plan = self.plan
         try:
-            self.corners, news = scouting.scout(picture, self.plan, self._readers.make_reader)
+            self.corners, news = scouting.scout(picture, plan, self._readers.make_reader)
         except BoardError as trouble:
+            if plan != self.plan:
+                return
             # White's first move may come before the first press, and leaves White where it was.
             same_board = trouble.kind == "wrong position"
             if not same_board:
@@ -223,7 +226,8 @@ class ReadingThread:
             self._tell_board(trouble, self._board.white_side if same_board else None, scouted=True)
         else:
             self.ready_picture = picture
-            self._tell(news)
+            if plan == self.plan:
+                self._tell(news)
 
     def scan(self, picture: np.ndarray) -> None:
         """For the page's board editor."""

@@ -124,6 +124,8 @@ def start(context: Context) -> None:
     chosen, colour = context.ask("choices"), optional("colour", str)
     names = {side: chosen[side] for side in ("white", "black") if colour in (None, side)}
     terms = {name: optional(name, int) for name in ("computer", "pawns")}
+    if any(terms.values()) and context.ask("round")["seated"]:
+        names = {}  # They are for the club's game.
     context.ask("new", **names, **terms, colour=colour)
 
 
