@@ -1,6 +1,7 @@
 import chess
 import pytest
 
+from chessitize import cli
 from chessitize.config import Config
 from chessitize.errors import ChessitizeError
 from chessitize.journal import events
@@ -170,3 +171,4 @@ def test_a_pawn_game_between_two_people_is_stored_and_never_sent(state):
     with pytest.raises(ChessitizeError, match="nothing to send"):
         table.change(events.Send())
     assert table.after_a_power_cut().entry is None
+    assert cli.main(["games", "edit", "last", "--white", "Ann"]) == 0

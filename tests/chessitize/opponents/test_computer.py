@@ -45,7 +45,8 @@ def is_reply(word, standing):
 
 def test_it_moves_only_in_its_turn_of_a_game_that_goes_on(meet):
     opponent, heard = meet()
-    for quiet in (game(False), game(moves="f2f3 e7e5 g2g4 d8h4")):
+    repeated = game(moves="g1f3 g8f6 f3g1 f6g8 " * 2)
+    for quiet in (game(False), game(moves="f2f3 e7e5 g2g4 d8h4"), repeated):
         assert opponent._answer(quiet, None) is None
     standing = game(False, moves="e2e4")
     opponent.follow(standing)
