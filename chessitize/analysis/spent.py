@@ -35,17 +35,19 @@ def seconds_spent(
     else:
         for turn, side in enumerate(("White", "Black") if white_first else ("Black", "White")):
             control = tags.get(f"{side}TimeControl") or tags.get("TimeControl", "?")
-            spent[turn::2] = _of_one_side(left[turn::2], control, tags)
+            spent[turn::2] = _of_one_side(left[turn::2], control, tags, left[:2])
     stated = (_stated("emt", ply) for ply in plies)
     pairs = zip(stated, spent, strict=True)
     return [_plausible(found) if told is None else told for told, found in pairs]
 
 
-def _of_one_side(left: list[Seconds], control: str, tags: Mapping[str, str]) -> Iterator[Seconds]:
+def _of_one_side(
+    left: list[Seconds], control: str, tags: Mapping[str, str], firsts: list[Seconds]
+) -> Iterator[Seconds]:
     found = [_PERIOD.fullmatch(text) for text in control.split(":")]
     if all(found):
         periods = [_Period(int(p[2]), float(p[3] or 0), bool(p[4]), bool(p[1])) for p in found if p]
-        return _counting_down(left, periods, _at_start(periods[0], tags))
+        return _counting_down(left, periods, _at_start(periods[0], tags, firsts))
     if control == "-":
         return (_less(after, before) for before, after in pairwise([0, *left]))
     # A clock that ever gains has an increment, of which nothing is known.
@@ -53,9 +55,10 @@ def _of_one_side(left: list[Seconds], control: str, tags: Mapping[str, str]) -> 
     return (None if gains else _less(before, after) for before, after in pairwise([None, *left]))
 
 
-def _at_start(period: _Period, tags: Mapping[str, str]) -> Seconds:
+def _at_start(period: _Period, tags: Mapping[str, str], firsts: list[Seconds]) -> Seconds:
     """This clock gives the first increment in advance. lichess does not time a first move."""
-    if period.is_delay or "lichess.org" in tags.get("Site", ""):
+    is_untimed = period.bonus and firsts == [period.time] * 2
+    if period.is_delay or is_untimed or "lichess.org" in tags.get("Site", ""):
         return None
     return period.time + period.bonus * bool(_OUR_ID.fullmatch(tags.get("GameId", "")))
 

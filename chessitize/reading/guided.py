@@ -32,6 +32,12 @@ class Seen:
         return is_clear(self.evidence)
 
 
+def _is_turned(grid: Grid, before: Grid) -> bool:
+    """Its first corner now points more nearly as another did."""
+    now, then = (each.corners - each.corners.mean(axis=0) for each in (grid, before))
+    return bool(np.linalg.norm(then - now[0], axis=1).argmin())
+
+
 class GuidedReader:
     def __init__(self, corners: list[list[float]] | None) -> None:
         self.trouble: BoardError | None = None
@@ -68,6 +74,10 @@ class GuidedReader:
             advice = "The board cannot be seen. Clear the camera's view of it."
             self.trouble = BoardError("no board", advice)
             return None
+        if _is_turned(watcher.grid, trusted.watcher.grid) and is_clear(evidence):
+            # As on learning one's colour. The pieces now hide other squares, so it starts afresh.
+            self._trusted, self._given = None, self._given and watcher.grid
+            return self._locate(picture, board, _MOST_PLIES)
         self.trouble, self._latest, sight = None, watcher, Sight.of(evidence, trusted.sight)
         return Seen(watcher, sight, Comparison(sight, before))
 

@@ -40,6 +40,7 @@ def test_accuracy_follows_the_published_curves():
         ({"TimeControl": "60+2"}, [55, 62, 50, 61], [7, 0, 7, 3]),
         ({"TimeControl": "60+2", "GameId": "000001-abcd"}, [55, 62, 50], [9, 2, 7]),
         ({"TimeControl": "60+2", "Site": "https://lichess.org/x"}, [60, 60, 50], [None, None, 12]),
+        ({"TimeControl": "60+2"}, [60, 60, 50], [None, None, 12]),
         ({"TimeControl": "60+2"}, [55, None, 50, 61, 170], [7, None, 7, None, None]),
         ({"TimeControl": "60+5d"}, [60, 60, 50, 60], [None, None, 15, None]),
         ({"TimeControl": "2/50:30+1"}, [45, 40, 65, 60, 60], [5, 10, 11, 11, 6]),

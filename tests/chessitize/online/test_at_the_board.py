@@ -1,5 +1,6 @@
 """A game online at a drawn board, with the test as lichess."""
 
+import chess
 import pytest
 
 from chessitize.daemon.new_game import NewGame
@@ -11,7 +12,7 @@ from chessitize.opponents.opponent import Ended, Played, Remark
 from clock.control import TimeControl
 from clock.guidance import Terms
 from clock.keys import Side
-from tests.chessitize.guided.table import Scripted, Table
+from tests.chessitize.guided.table import Scripted, Table, picture_of
 from tests.chessitize.rig import sans
 
 
@@ -66,3 +67,17 @@ def test_a_picture_from_after_a_power_cut_sends_no_move_unasked(table):
     table = table.after_a_power_cut()
     assert table.moves == ("e4", "e5")
     assert table.guidance.doubt
+
+
+def test_a_board_that_is_turned_round_is_read_as_surely(table):
+    def show_turned(*moves):
+        for san in moves:
+            table.board.push_san(san)
+        turned = table.board.transform(chess.flip_vertical).transform(chess.flip_horizontal)
+        table.camera.frame = picture_of(turned.board_fen())
+        table.wait(2)
+
+    show_turned()
+    show_turned("Nf3")
+    table.press(True)
+    assert table.moves == ("e4", "e5", "Nf3")
