@@ -84,6 +84,8 @@ class GuidedReading(GameReading):
             self._pressed = self._see(self._picture(shot))
             if self._pressed:
                 self._judge_press(self._pressed)
+            elif late := self._see(self._picture(Shot(shot.press, 1))):  # It may only suggest.
+                self._ask(late.comparison.choose(self._board).ranked)
 
     def _take_up(self) -> None:
         """From the first picture, and then from the latest that shows its move."""

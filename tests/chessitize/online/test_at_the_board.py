@@ -66,7 +66,7 @@ def test_a_picture_from_after_a_power_cut_sends_no_move_unasked(table):
     table.move("Nc3")
     table = table.after_a_power_cut()
     assert table.moves == ("e4", "e5")
-    assert table.guidance.doubt
+    assert table.guidance.doubt[0].san == "Nc3"
 
 
 def test_a_board_that_is_turned_round_is_read_as_surely(table):
