@@ -9,8 +9,9 @@ umask 022
 here=$(cd "$(dirname "$0")" && pwd)
 prefix=/opt/chessitize
 boot_config=/boot/firmware/config.txt
-packages="dnsmasq-base fairy-stockfish fonts-dejavu-core i2c-tools iw pgn-extract polkitd python3-av
-    python3-numpy python3-opencv python3-pil python3-venv rfkill stockfish tzdata wireless-regdb"
+packages="dnsmasq-base fairy-stockfish fonts-dejavu-core i2c-tools iw libopenblas0-serial
+    pgn-extract polkitd python3-av python3-numpy python3-opencv python3-pil python3-venv rfkill
+    stockfish tzdata wireless-regdb"
 pi_packages="python3-lgpio python3-picamera2 python3-rpi-lgpio python3-spidev"
 scratch=
 unfinished=

@@ -38,7 +38,7 @@ class _BoardWide(nn.Module):
         return x + nn.functional.interpolate(summary, scale_factor=8)
 
 
-def build() -> nn.Module:
+def build() -> nn.Sequential:
     """From a view and its difference from an earlier one, to `OUTPUTS` numbers a square.
 
     Every width is a multiple of 16: OpenCV 5 runs other widths at half the speed.

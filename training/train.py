@@ -89,10 +89,12 @@ def losses(logits: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
     )
 
 
-def export(model: torch.nn.Module, path: Path) -> None:
+def export(model: torch.nn.Sequential, path: Path) -> None:
     plain = copy.deepcopy(model).to(memory_format=torch.contiguous_format).cpu().eval()
-    example = torch.zeros(1, network.INPUTS, SIDE, SIDE)
-    torch.onnx.export(plain, (example,), path, opset_version=11, dynamo=False)
+    first = torch.nn.utils.fuse_conv_bn_eval(*plain[0][:2]).requires_grad_(False)
+    np.savez(path.with_suffix(".npz"), weights=first.weight.numpy(), bias=first.bias.numpy())
+    example = first(torch.zeros(1, network.INPUTS, SIDE, SIDE))
+    torch.onnx.export(plain[1:], (example,), path, opset_version=11, dynamo=False)
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Keeps the grid on a board that shifts, or under a camera that is knocked or held by hand."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,11 +11,13 @@ from vision.choosing import boards_in
 from vision.finder import is_diagram, is_upright
 from vision.grid import Grid
 from vision.pyramid import Pyramid
+from vision.stillness import Corners
 from vision.view import CELL, LOWEST_CAMERA, MARGIN, Sampler, camera_position
 
 _LATTICE = (np.mgrid[0:9, 0:9].reshape(2, -1).T * CELL + MARGIN - 0.5).astype(np.float32)
 _STILL = 0.25
 """Pixels of the view by which a corner may seem to move when nothing has."""
+_UNSLID = 0.92
 _FEWEST_CORNERS = 12
 _SAME_BOARD = 0.4
 _WELL_ALIGNED = 0.8
@@ -31,15 +34,21 @@ class Frame:
 
     sampler: Sampler
     view: np.ndarray
-    pattern: np.ndarray
-    """The board's plane, in bytes that do not depend on the light."""
     size: tuple[int, int]
     """The picture's width and height."""
 
     @classmethod
     def of(cls, picture: Pyramid, sampler: Sampler) -> "Frame":
-        view = sampler.view(picture)
-        return cls(sampler, view, _pattern(view[0], CELL), picture.size)
+        return cls(sampler, sampler.view(picture), picture.size)
+
+    @functools.cached_property
+    def pattern(self) -> np.ndarray:
+        """The board's plane, in bytes that do not depend on the light."""
+        return _pattern(self.view[0], CELL)
+
+    @functools.cached_property
+    def corners(self) -> Corners:
+        return Corners(self.view[0])
 
 
 _Guess = tuple[Frame, float]
@@ -57,6 +66,8 @@ def follow(
     `others` are where other boards lay in the first picture.
     """
     unmoved = Frame.of(picture, last.sampler)
+    if _has_plainly_stayed(unmoved, first, last):
+        return unmoved
     likeness = _likeness(unmoved, last)
     since_first = _track(unmoved, first, 0)
     if _is_still(*since_first) or (
@@ -72,6 +83,18 @@ def follow(
     if search and merit < _NEAR:
         best, merit = _best(picture, _afar(picture, last, others), first, last, best, merit)
     return _with_new_viewpoint(picture, best, first) if merit > _SAME_BOARD else None
+
+
+def _has_plainly_stayed(frame: Frame, first: Frame, last: Frame) -> bool:
+    """As in most pictures. It takes a fifth of the time that tracking does."""
+    shifts = first.corners.shifts(frame.view[0]).reshape(9, 9)
+    still, needed = shifts < _STILL, max(2 * _FEWEST_CORNERS, 0.7 * np.isfinite(shifts).sum())
+    quarters = still[:4, :4], still[:4, 5:], still[5:, :4], still[5:, 5:]
+    if still.sum() < needed or not all(each.any() for each in quarters):
+        return False
+    now, then = (each.view[0, ::2, ::2, 1].astype(np.float32).ravel() for each in (frame, last))
+    now, then = now - now.mean(), then - then.mean()
+    return bool(now @ then > _UNSLID * np.sqrt((now @ now) * (then @ then)))
 
 
 def _best(

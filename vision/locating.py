@@ -11,8 +11,9 @@ from vision.choosing import boards_in, is_rival
 from vision.expecting import Expected, Position, Verdict, borne_out, homeliness
 from vision.finder import is_diagram, is_near, mend
 from vision.grid import Grid
+from vision.network import Shares
 from vision.squares import read_squares
-from vision.view import CELL, MARGIN, Sampler, camera_position, facing, normalised, squares_in_view
+from vision.view import CELL, MARGIN, Sampler, camera_position, facing, squares_in_view
 
 Trouble = Literal["no board", "out of view", "wrong position"]
 
@@ -183,7 +184,7 @@ def _best_viewpoint(
     """The camera place, of a few, from which the known pieces are best recognised."""
 
     def fit(option: Sampler) -> float:
-        seen = read_squares(normalised(option.view(picture)), None, option.side, 0)
+        seen = read_squares(Shares(option.view(picture)), None, option.side, 0)
         if board is None:
             return _fit(seen, None)
         kinds = {square: piece.piece_type - 1 for square, piece in board.piece_map().items()}
@@ -199,7 +200,7 @@ def _best_viewpoint(
 
 def _look(picture: np.ndarray, grid: Grid) -> Evidence:
     sampler = _sampler(picture, grid)
-    return read_squares(normalised(sampler.view(picture)), None, sampler.side, 0)
+    return read_squares(Shares(sampler.view(picture)), None, sampler.side, 0)
 
 
 def _check_in_view(picture: np.ndarray, grid: Grid, *, is_unconfirmed: bool) -> None:

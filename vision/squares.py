@@ -4,6 +4,7 @@ import numpy as np
 
 from tracker.evidence import Evidence
 from vision import network
+from vision.network import Shares
 from vision.view import squares_in_view
 
 _UNSURE = 1.5
@@ -12,14 +13,14 @@ _CHANGE_PRIOR = np.log(0.05 / 0.95)
 """The log odds of a square's having changed, in the training pictures."""
 
 
-def read_squares(planes: np.ndarray, before: np.ndarray | None, side: int, since: int) -> Evidence:
-    """From a normalised view, and the one of `since` pictures ago if there is one."""
+def read_squares(now: Shares, before: Shares | None, side: int, since: int) -> Evidence:
+    """From a view, and the one of `since` pictures ago if there is one."""
     logits = np.empty((64, network.OUTPUTS))
-    earlier = planes if before is None else before
-    cells = network.logits(planes, earlier)
+    earlier = before or now
+    cells = network.logits(now, earlier)
     if _is_unsure(cells):
         # The network errs differently on the mirror image, so the mean of the two is better.
-        cells = (cells + network.logits(planes[..., ::-1], earlier[..., ::-1])[:, ::-1]) / 2
+        cells = (cells + network.logits(now.mirrored(), earlier.mirrored())[:, ::-1]) / 2
     logits[squares_in_view(side).ravel()] = cells.reshape(64, -1).clip(-30, 30)
     return Evidence(
         content=_softmax(logits[:, network.CONTENT]),

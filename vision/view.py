@@ -160,12 +160,3 @@ def levels(view: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     contrast = np.sqrt(np.mean((spread.ravel() / mean) ** 2)) + 0.03
     gain = 1 / (mean * contrast)
     return gain.astype(np.float32), (-(mean - 4) * gain).astype(np.float32)
-
-
-def normalised(view: np.ndarray) -> np.ndarray:
-    """Floats of shape (3 × planes, SIDE, SIDE)."""
-    gain, offset = levels(view)
-    planes = view.transpose(0, 3, 1, 2).astype(np.float32, order="C")
-    planes *= gain[:, None, None]
-    planes += offset[:, None, None]
-    return planes.reshape(-1, SIDE, SIDE)

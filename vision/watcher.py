@@ -12,8 +12,9 @@ from vision.following import Frame, follow
 from vision.grid import Grid
 from vision.portraits import take_portraits
 from vision.pyramid import Pyramid
+from vision.network import Shares
 from vision.squares import read_squares
-from vision.view import Sampler, normalised
+from vision.view import Sampler
 
 _ARM = 0.8
 """How many squares' worth must be hidden for a picture not to count as clear."""
@@ -25,7 +26,7 @@ _BLOCKED = 32
 @dataclass(frozen=True, eq=False)
 class _Reference:
     frame: Frame
-    planes: np.ndarray
+    shares: Shares
     hidden: float
     number: int
     covered: np.ndarray | None = None
@@ -54,10 +55,10 @@ class Watcher:
         picture = Pyramid.of(picture)
         self._others = others
         self._first = Frame.of(picture, sampler)
-        planes = normalised(self._first.view)
-        evidence = read_squares(planes, None, sampler.side, 0)
+        shares = Shares(self._first.view)
+        evidence = read_squares(shares, None, sampler.side, 0)
         self.first_evidence = _portrayed(evidence, picture, sampler, 0)
-        self._reference = _Reference(self._first, planes, _hidden(self.first_evidence), 0)
+        self._reference = _Reference(self._first, shares, _hidden(self.first_evidence), 0)
         self._latest = self._reference
         self._count = 1
 
@@ -121,10 +122,10 @@ class Watcher:
         )
         if frame is None:
             return None
-        planes = normalised(frame.view)
+        shares = Shares(frame.view)
         since = self._count - reference.number
-        evidence = read_squares(planes, reference.planes, frame.sampler.side, since)
-        latest = _Reference(frame, planes, _hidden(evidence), self._count)
+        evidence = read_squares(shares, reference.shares, frame.sampler.side, since)
+        latest = _Reference(frame, shares, _hidden(evidence), self._count)
         hidden = np.maximum(evidence.hidden, frame.sampler.grid.outside(frame.size))
         change = (
             evidence.change if reference.covered is None else evidence.change * ~reference.covered
