@@ -10,9 +10,9 @@ import numpy as np
 from tracker.evidence import Evidence
 from vision.following import Frame, follow
 from vision.grid import Grid
+from vision.network import Shares
 from vision.portraits import take_portraits
 from vision.pyramid import Pyramid
-from vision.network import Shares
 from vision.squares import read_squares
 from vision.view import Sampler
 

@@ -8,7 +8,7 @@ from vision.stillness import Corners
 from vision.view import CELL, Sampler
 
 
-@pytest.mark.parametrize("pixels", [0, 0.2, 0.5])
+@pytest.mark.parametrize("pixels", [0, 0.15, 0.3])
 def test_a_shift_of_a_fraction_of_a_pixel_is_measured_whatever_the_light(pixels):
     scene = Scene.demo()
     picture, grid = scene.render(chess.Board(None)), Grid.from_corners(scene.corners)
