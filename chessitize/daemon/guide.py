@@ -95,10 +95,10 @@ class Guide:
         is_read = guided.pending and guided.pending == sighting.press
         if is_read and sighting.move:
             return self._move(events.Move(now, sighting.move, made=True))
-        is_open = not (guided.pending or record.clock.paused or record.clock.frozen)
-        if sighting.last_move and is_open:
+        is_open = not (guided.pending or record.clock.frozen)
+        if sighting.last_move and is_open:  # If the game is paused, it was made before that.
             return self._move(events.Move(now, sighting.last_move, made=True))
-        if sighting.may_be_won and is_open:
+        if sighting.may_be_won and is_open and not record.clock.paused:
             return emit(events.Press(now, guided.turn))
         if guided.behind and sighting.in_step:
             emit(events.Made(now))

@@ -237,6 +237,8 @@ class Sighting:
     """Such a move seems to have been made, but the player will have to be asked."""
     set_up: bool = False
     """The pieces stand ready for another game."""
+    back_at_start: bool = False
+    """They stand as this game began, which may be a slip."""
     swept: bool = False
     """They were cleared away before a flag fell."""
     white_side: Side | None = None

@@ -71,7 +71,8 @@ def guided_ruling(state: State, now: int, patience: int) -> tuple[Result, Cause]
         is_due = waited and not guided.pending
     elif state.progress.result != "*":
         ruling, is_due = (state.progress.result, Cause.BOARD), is_shown
-    return ruling if sighting.set_up or (is_due and not clock.paused) else None
+    is_left = sighting.set_up or (sighting.back_at_start and waited)
+    return ruling if is_left or (is_due and not clock.paused) else None
 
 
 def must_ask(state: State, now: int) -> bool:

@@ -38,6 +38,8 @@ class Guided:
     """The pieces have yet to follow a reply or a takeback."""
     pending: int = 0
     """The press whose move has yet to be read."""
+    queued: int = 0
+    """The other person's press, if it came meanwhile."""
     version: int = 0
     """Rises whenever the moves change."""
     vouched: int = 0
@@ -73,8 +75,11 @@ class Guided:
         clock = clock.with_press()
         is_stopped = clock.paused or clock.frozen
         is_due = not self.is_opponents_turn and (self.terms.opponent or color == self.turn)
-        pending = clock.presses if is_due and not is_stopped else self.pending
-        return replace(self, pending=pending)._with(clock)
+        if is_due and not is_stopped:
+            return replace(self, pending=clock.presses, queued=0)._with(clock)
+        if self.pending and not is_stopped:
+            return replace(self, queued=clock.presses)._with(clock)
+        return self._with(clock)
 
     def apply(self, event: events.Guiding, clock: Clock) -> tuple[Guided, Clock]:
         """Raises ValueError."""
@@ -88,7 +93,7 @@ class Guided:
                 made = replace(self, awaited=None, behind=False, vouched=self.vouched + asked)
                 return made._with(clock)
             case events.NoMove():
-                return replace(self, pending=0)._with(clock)
+                return replace(self, pending=0, queued=0)._with(clock)
             case events.Heard():
                 return self._timed(event, clock)
         raise ValueError("that cannot happen in this game")
@@ -102,7 +107,8 @@ class Guided:
             plies=(*self.plies, ply),
             awaited=move.uci if self.is_opponents_turn else None,
             behind=not move.made,
-            pending=0,
+            pending=self.queued,
+            queued=0,
             version=self.version + 1,
         )._with(after)
 

@@ -132,7 +132,7 @@ class GuidedReading(GameReading):
     def _ask(self, moves: tuple[chess.Move, ...]) -> None:
         doubt = tuple(Named(move.uci(), self._board.san(move)) for move in moves)
         self._has_asked |= self._sighting.may_be_won
-        self._note(press=self._guided.pending, move=None, doubt=doubt)
+        self._note(press=self._guided.pending, move=None, doubt=doubt, back_at_start=False)
         self._forget_win()
 
     def shot_for(
@@ -150,7 +150,8 @@ class GuidedReading(GameReading):
     def _judge_look(self, seen: Seen) -> None:
         board, guided, comparison = self._board, self._guided, seen.comparison
         wrong, choice = self._wrong(seen), comparison.choose(board)
-        self._note(set_up=self._is_set_up(seen))
+        is_back = bool(wrong) and not choice.is_move and self._is_back_at_start(seen)
+        self._note(set_up=self._is_set_up(seen), back_at_start=is_back)
         if not self.record.flag_noted:
             self._note(swept=clearing(seen.evidence, codes_of(board)) is Ending.SWEPT)
         self._forget_win()
@@ -176,6 +177,12 @@ class GuidedReading(GameReading):
     def _is_set_up(self, seen: Seen) -> bool:
         is_lined_up = clearing(seen.evidence, codes_of(self._board)) is Ending.SET_UP
         return seen.is_clear and is_lined_up and len(self._wrong(seen)) > _FEW_SQUARES
+
+    def _is_back_at_start(self, seen: Seen) -> bool:
+        plies, wrong = self._guided.plies, seen.comparison.wrong
+        if not any(ply.move.made for ply in plies) or wrong(self._after(0)):
+            return False
+        return bool(wrong(self._after(len(plies) - 1)))
 
     def _is_untouched(self, seen: Seen) -> bool:
         earlier = self._after(len(self._guided.plies) - 1)
@@ -215,8 +222,6 @@ class GuidedReading(GameReading):
         guided = self._guided
         if record.sequel:
             self.next_game = None
-        if record.clock.paused:  # The pieces may be put back before it goes on.
-            self._forget_win()
         if guided.version != before.version:
             self._follow_moves(before)
         elif guided.vouched != before.vouched:
@@ -239,6 +244,8 @@ class GuidedReading(GameReading):
         self._sighting = messages.Sighting(guided.version)
         self._seen = self._pressed = None
         self._refused = self._has_asked = False
+        if guided.pending and self._read is not None:
+            self._read = self.shots.index(Shot(guided.pending))
 
     def conclude(self) -> None:
         self._checked = max(self._checked, self.record.presses_in_game)

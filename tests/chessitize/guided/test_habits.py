@@ -8,6 +8,7 @@ import pytest
 from chessitize.catalogue.exporting import Export
 from chessitize.daemon import requests, round_requests
 from chessitize.daemon.new_game import parse_new_game, parse_terms
+from chessitize.opponents.pawn_game import SmallPawnBoard
 from chessitize.pairings import Entrant, Pairing
 from tests.chessitize.guided.table import Table
 from tests.chessitize.rig import read_pgn, sans
@@ -23,14 +24,39 @@ def begun(state, fen, replies=(), time="5+3"):
     return table
 
 
-def test_a_mate_that_was_tried_in_a_pause_is_no_move(state):
-    table = begun(state, BACK_RANK)
+def test_a_mate_counts_if_it_was_made_before_a_pause_and_not_in_it(state):
+    table = begun(state, "7k/6pp/8/8/8/8/1PP5/R3K3 w - - 0 1")
     table.do(table.core.pause)
     table.put("a1a8")
     table.put()
     table.do(table.core.resume)
     table.wait(1)
     assert (table.state.stage, table.moves) == ("running", ())
+    table.move("Ra8")
+    table.do(table.core.pause)  # People stop the clock after a mate.
+    table.do(table.core.resume)
+    assert table.state.outcome == ("1-0", "checkmate")
+
+
+def test_two_people_need_not_wait_for_a_move_to_be_read(state):
+    table = Table(state, board=SmallPawnBoard())
+    table.begin(computer=None, colour=None, pawns=5)
+    table.move("a2")
+    table.core.press(table.state.record.side_of(True), table.now)
+    table.photographer.step()
+    table.own("e4")
+    assert table.moves == ("a2", "e4")
+
+
+def test_a_short_game_is_left_once_the_pieces_have_been_put_back(state):
+    table = Table(state, ["e5"])
+    table.begin()
+    table.exchange("e4")
+    table.show(chess.Board())
+    table.wait(1)
+    assert table.state.stage == "running"
+    table.wait(60, step=60)
+    assert table.state.stage == "over"
 
 
 def test_a_promotion_that_mates_is_asked_about_with_no_press_and_only_once(state):
