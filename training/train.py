@@ -1,21 +1,18 @@
 """Train the network that reads squares on drawn pictures, and export it as ONNX."""
 
-import argparse
-import copy
 from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
 from torch.nn import functional
-from tqdm import trange
 
 from training import network
+from training.fitting import Fitting, parse_flags, write_onnx
 from vision.network import CHANGED, CONTENT, HIDDEN, KIND, WEIGHTS
 from vision.view import SIDE, levels
 
 BATCH = 16
-_REPORT_EVERY = 1000
 
 
 class Pairs:
@@ -90,50 +87,22 @@ def losses(logits: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
 
 
 def export(model: torch.nn.Sequential, path: Path) -> None:
-    plain = copy.deepcopy(model).to(memory_format=torch.contiguous_format).cpu().eval()
-    first = torch.nn.utils.fuse_conv_bn_eval(*plain[0][:2]).requires_grad_(False)
+    first = torch.nn.utils.fuse_conv_bn_eval(*model[0][:2]).requires_grad_(False)
     np.savez(path.with_suffix(".npz"), weights=first.weight.numpy(), bias=first.bias.numpy())
-    example = first(torch.zeros(1, network.INPUTS, SIDE, SIDE))
-    torch.onnx.export(plain[1:], (example,), path, opset_version=11, dynamo=False)
+    write_onnx(model[1:], first(torch.zeros(1, network.INPUTS, SIDE, SIDE)), path)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="where training.draw put the pictures")
-    parser.add_argument("--steps", type=int, default=40_000)
-    parser.add_argument("--rate", type=float, default=3e-3)
-    parser.add_argument("--start", type=Path, help="a checkpoint to go on from")
-    parser.add_argument("--checkpoint", type=Path, help="where to save one")
-    parser.add_argument("--out", type=Path, default=WEIGHTS)
-    args = parser.parse_args()
-    cv2.setNumThreads(1)
-    torch.manual_seed(0)
-    torch.set_flush_denormal(True)
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    pairs = Pairs(args.folder, args.steps)
-    model = network.build().to(device, memory_format=torch.channels_last)
-    if args.start:
-        model.load_state_dict(torch.load(args.start))
-    optimiser = torch.optim.AdamW(model.parameters(), args.rate, weight_decay=0.03, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 150, 1, 1.3 * (1 - step / args.steps))
+    flags = parse_flags(__doc__, steps=40_000, rate=3e-3, out=WEIGHTS)
+    pairs, fitting = Pairs(flags.folder, flags.steps), Fitting(network.build, flags)
+    weights = torch.tensor([1, 1.5, 0.4, 0.08], device=fitting.device)
+    fitting.run(
+        pairs.batch,
+        lambda outputs, labels: losses(outputs, labels) * weights,
+        [torch.optim.AdamW(fitting.model.parameters(), flags.rate, weight_decay=0.03, fused=True)],
+        lambda step: min((step + 1) / 150, 1, 1.3 * (1 - step / flags.steps)),
+        export,
     )
-    weights = torch.tensor([1, 1.5, 0.4, 0.08], device=device)
-    totals = torch.zeros(4, device=device)
-    for step in (progress := trange(1, args.steps + 1, mininterval=30)):
-        inputs, labels = pairs.batch()
-        parts = losses(model(inputs.to(device)), labels.to(device))
-        optimiser.zero_grad()
-        (parts @ weights).backward()
-        optimiser.step()
-        schedule.step()
-        totals += parts.detach()
-        if step % _REPORT_EVERY == 0 or step == args.steps:
-            progress.write(f"{step}: losses {(totals / _REPORT_EVERY).cpu().numpy().round(4)}")
-            totals.zero_()
-            export(model, args.out)
-            if args.checkpoint:
-                torch.save(model.state_dict(), args.checkpoint)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from vision.portraits import KINDS, PLANES
 FEATURES = 26
 
 
-def build() -> nn.Module:
+def build() -> nn.Sequential:
     """To a logit for each kind, and then features that tell one kind of a set from another."""
     return nn.Sequential(
         layer(PLANES, 16, 4, 2),

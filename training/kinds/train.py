@@ -1,15 +1,13 @@
 """Train the network that reads portraits, and export it as ONNX."""
 
-import argparse
-import copy
 from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
 from torch.nn import functional
-from tqdm import trange
 
+from training.fitting import Fitting, parse_flags, write_onnx
 from training.kinds import network
 from vision.portraits import HEIGHT, KINDS, PLANES, WEIGHTS, WIDTH, inputs
 
@@ -17,7 +15,6 @@ _SETS, _EACH = 6, 16
 """A batch has so many portraits of each of so many sets."""
 _SHARPNESS = 8.0
 _DECAY = 0.04
-_REPORT_EVERY = 500
 
 
 class Batches:
@@ -94,52 +91,16 @@ def losses(outputs: torch.Tensor, kinds: torch.Tensor) -> torch.Tensor:
 
 
 def export(model: torch.nn.Module, path: Path) -> None:
-    plain = copy.deepcopy(model).to(memory_format=torch.contiguous_format).cpu().eval()
-    example = torch.zeros(2, PLANES, HEIGHT, WIDTH)
-    torch.onnx.export(plain, (example,), path, opset_version=11, dynamo=False)
+    write_onnx(model, torch.zeros(2, PLANES, HEIGHT, WIDTH), path)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="where training.kinds.draw put the portraits")
-    parser.add_argument("--steps", type=int, default=24_000)
-    parser.add_argument("--rate", type=float, default=0.01)
-    parser.add_argument("--start", type=Path, help="a checkpoint to go on from")
-    parser.add_argument("--checkpoint", type=Path, help="where to save one")
-    parser.add_argument("--out", type=Path, default=WEIGHTS)
-    args = parser.parse_args()
-    cv2.setNumThreads(1)
-    torch.manual_seed(0)
-    torch.set_flush_denormal(True)
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    batches = Batches(args.folder, args.steps)
-    model = network.build().to(device, memory_format=torch.channels_last)
-    if args.start:
-        model.load_state_dict(torch.load(args.start))
-    *filters, last = (each for each in model.parameters() if each.ndim == 4)
-    rest = [last, *(each for each in model.parameters() if each.ndim < 4)]
-    optimisers = Muon(filters, args.rate), torch.optim.AdamW(rest, args.rate / 4, fused=True)
-    schedules = [
-        torch.optim.lr_scheduler.LambdaLR(each, lambda step: 1 - step / args.steps)
-        for each in optimisers
-    ]
-    totals = torch.zeros(2, device=device)
-    for step in (progress := trange(1, args.steps + 1, mininterval=60)):
-        planes, kinds = batches.batch()
-        parts = losses(
-            model(planes.to(device, memory_format=torch.channels_last)), kinds.to(device)
-        )
-        model.zero_grad()
-        parts.sum().backward()
-        for each in (*optimisers, *schedules):
-            each.step()
-        totals += parts.detach()
-        if step % _REPORT_EVERY == 0 or step == args.steps:
-            progress.write(f"{step}: losses {(totals / _REPORT_EVERY).cpu().numpy().round(4)}")
-            totals.zero_()
-            export(model, args.out)
-            if args.checkpoint:
-                torch.save(model.state_dict(), args.checkpoint)
+    flags = parse_flags(__doc__, steps=24_000, rate=0.01, out=WEIGHTS)
+    batches, fitting = Batches(flags.folder, flags.steps), Fitting(network.build, flags)
+    *filters, last = (each for each in fitting.model.parameters() if each.ndim == 4)
+    rest = [last, *(each for each in fitting.model.parameters() if each.ndim < 4)]
+    optimisers = Muon(filters, flags.rate), torch.optim.AdamW(rest, flags.rate / 4, fused=True)
+    fitting.run(batches.batch, losses, optimisers, lambda step: 1 - step / flags.steps, export)
 
 
 if __name__ == "__main__":
