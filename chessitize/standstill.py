@@ -24,13 +24,11 @@ HALTED = "Nothing is published until the settings are mended and the clock is re
 
 
 class HaltingUploads(Uploads):
-    """Halted, it still holds the sender's lock, so no other process sends in its place."""
-
     def __init__(
         self, state: Path, config: Config, journal: Journal, environ: Mapping[str, str]
     ) -> None:
         super().__init__(state, config, journal, environ)
-        self._config, self.is_halted = config, False
+        self._config, self._games = config, journal
         self.follow(Overrides.load(state))
 
     def follow(self, overrides: Overrides) -> None:
@@ -70,16 +68,10 @@ class HaltingUploads(Uploads):
         status = super().status()
         return status | {"problems": [HALTED, *status["problems"]]} if self.is_halted else status
 
-    def _step(self) -> bool:
-        return not self.is_halted and super()._step()
-
-    def _make_round(self) -> bool:
-        return not self.is_halted and super()._make_round()
-
     def _is_still_done(self, game_id: str) -> bool:
         with suppress(DamagedFile):
             old = self.queue.outbox.get(game_id)
-            if old and old.folder == "done" and (new := self._journal.read(game_id)):
+            if old and old.folder == "done" and (new := self._games.read(game_id)):
                 return _decided(old) == _decided(new)
         return False
 

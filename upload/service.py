@@ -38,6 +38,8 @@ class Uploads:
     ) -> None:
         self.queue = Queue(state_dir, settings, environ)
         self.players = self.queue.players
+        self.is_halted = False
+        """It sends nothing, but keeps the sender's lock, so that no other process does either."""
         self._state_dir, self._environ = state_dir, environ
         self._sender: Sender | None = None
         self._sending_for = self.queue
@@ -186,6 +188,8 @@ class Uploads:
                 self._wake.wait(POLL)
 
     def _step(self) -> bool:
+        if self.is_halted:
+            return False
         queue = self.queue
         if self._sender is None or self._sending_for is not queue:
             roster = self.players.roster()
@@ -201,6 +205,8 @@ class Uploads:
         return self._make_round() or self._sender.step(live)
 
     def _make_round(self) -> bool:
+        if self.is_halted:
+            return False
         settings = self.queue.settings
         owner = self.players.roster().owner if settings.broadcast.enabled else None
         if owner and self._next_round is None:
