@@ -5,6 +5,8 @@ from chessitize.daemon.state import State
 from chessitize.journal.guided import Guided
 from clock.guidance import Guidance, Named, Wish
 
+USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+
 
 def sighting(state: State) -> Sighting | None:
     """None until the worker has caught up with the moves."""
@@ -50,16 +52,17 @@ def of(state: State) -> Guidance | None:
     if not (state.shown and (guided := state.shown.guided)):
         return None
     progress, seen, talk = state.progress, sighting(state), state.talk
-    fen = progress.fen or state.start or ""
+    fen = progress.fen or state.start or USUAL_START
     if not state.in_play:
         return Guidance(guided.terms, fen, remark=talk.remark)
     last = progress.moves[-1] if seen and guided.awaited and progress.moves else None
+    is_thinking = guided.is_opponents_turn and not guided.behind and progress.result == "*"
     return Guidance(
         terms=guided.terms,
         fen=fen,
         awaited=Named(last["uci"], last["san"]) if last else None,
         wrong=seen.wrong if seen else (),
-        thinking=guided.is_opponents_turn and not guided.behind and progress.result == "*",
+        thinking=is_thinking or bool(guided.awaited and not last),
         doubt=doubt(state),
         hint=Named(talk.hint.move, talk.hint.san) if talk.hint else None,
         offer=talk.offer,

@@ -28,7 +28,7 @@ class Effort:
 
 
 EFFORTS = {
-    5: Effort(nodes=2000, depth=4, lines=4, trust=60, whim=0.9),
+    5: Effort(nodes=2500, depth=4, lines=4, trust=48, whim=0.85),
     6: Effort(nodes=4000, depth=7, lines=3, trust=25, whim=0.8),
     7: Effort(nodes=7000, depth=10, lines=2, trust=8, whim=0.8),
     8: Effort(nodes=20_000, depth=16, lines=1, trust=0, whim=0.0),
