@@ -22,7 +22,7 @@ test-debian:
 	$(call PI_LIBRARIES,$(DEBIAN_VENV))
 	$(DEBIAN_VENV)/bin/pytest -n auto
 
-# Each part runs even if one before it misses its limit. See docs/performance.md.
+# Each part runs even if one before it misses its limit. See docs/figures.md.
 BENCHMARKS := stages long_game transcribe_memory press_latency \
 	'daemon_footprint --games 1 --page --pictures ../shared/games/high/butler-02'
 bench: .venv/.installed

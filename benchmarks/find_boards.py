@@ -1,6 +1,9 @@
 """How often and how exactly the board is found, and at what cost.
 
 python -m benchmarks.find_boards [--rendered N] [--shared FOLDER]
+
+The error is that of the first placement's worst corner, in squares. The real pictures were in view
+while the finder was developed; the drawn ones' seeds were not.
 """
 
 import argparse

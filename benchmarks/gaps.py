@@ -1,4 +1,8 @@
-"""Real games with six to ten pictures dropped: how many are read to their end, and how rightly."""
+"""Real games with six to ten pictures dropped: how many are read to their end, and how rightly.
+
+A game is read to the end if it is complete and every ply after the last gap is right. It is
+silently wrong if no doubtful ply lies within two of its first error.
+"""
 
 import argparse
 import dataclasses

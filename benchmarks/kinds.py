@@ -1,4 +1,4 @@
-"""How well kinds of piece are named, and whether the stated odds hold. See docs/pieces.md.
+"""How well kinds of piece are named, and whether the stated odds hold.
 
 Each piece other than a pawn or king that comes to a new square is named as if it had just been
 promoted: from that one portrait, with the game's other pieces known.

@@ -3,6 +3,9 @@
     python -m benchmarks.levels [--games 100] [--seed 1] [--levels 2 3] [--engine PROGRAM]
 
 Exits with 1 if a level scores under 65%, or one of levels 1 to 4 takes over 0.2 s for a move.
+
+A lasting lead of six pawns wins. Stockfish's play at a set rating cannot be seeded, and ratings
+far from those anchors are extrapolated.
 """
 
 import argparse

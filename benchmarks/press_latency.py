@@ -1,6 +1,9 @@
 """How soon a press switches the clock, and how exactly it is charged, with the tracker saturated.
 
 python -m benchmarks.press_latency [--games 20]
+
+Presses come through the mock pins, 5 to 20 ms apart, with `status --watch` running. A late switch
+costs neither player any time, because a press is stamped at its edge.
 """
 
 import argparse

@@ -1,4 +1,8 @@
-"""What each part of the prior adds and costs, on drawn side views that are hard to read."""
+"""What each part of the prior adds and costs, on drawn side views that are hard to read.
+
+The prior's margins were chosen on six of the first 33 games. No other part has added to `moves`,
+which is why only that one is on by default.
+"""
 
 import argparse
 import itertools

@@ -1,4 +1,10 @@
-"""Accuracy on human games acted out on drawn boards that training never saw."""
+"""Accuracy on human games acted out on drawn boards that training never saw.
+
+Games of 40 moves or more are drawn at 640x420 pixels, with the board found and one lens in five
+wide-angle. Above 45 degrees the camera is beside the board, where a clock stands. `staging.py` has
+the mishaps and their rates. Games 0-199 guided the tracker, and 400-599 one rule for finding
+starts.
+"""
 
 import argparse
 import itertools
@@ -107,28 +113,12 @@ def report(outcomes: list[Outcome]) -> None:
             print(f"from {least}: {len(rows)} plies, {stated:.2%} stated, {right:.2%} right")
 
 
-def plot(outcomes: list[Outcome], path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure((6.4, 3.4), layout="constrained")
-    axes = figure.subplots()
-    for low in range(0, 75, 15):
-        band = [o for o in outcomes if low <= o.angle < low + 15]
-        exact = sum(o.exact for o in band)
-        bar = axes.bar(low + 7.5, 100 * exact / max(len(band), 1), 13, color="#4878a8")
-        axes.bar_label(bar, [f"{exact}/{len(band)}"])
-    axes.set(xlabel="Camera angle from vertical (degrees)", ylabel="Games exactly right (%)")
-    axes.set(xticks=range(0, 76, 15), ylim=(0, 110), yticks=range(0, 101, 20))
-    figure.savefig(path, dpi=110)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--first", type=int, default=0, help="skip so many games and scenes")
     parser.add_argument("--pgn", type=Path, default=GAMES, help="an xz-compressed PGN file")
     parser.add_argument("--cache", type=Path, help="keep the evidence here, to re-run the tracker")
-    parser.add_argument("--plot", type=Path, help="draw accuracy by angle (needs matplotlib)")
     args = parser.parse_args()
     if args.cache:
         args.cache.mkdir(parents=True, exist_ok=True)
@@ -144,8 +134,6 @@ def main() -> None:
             wrong = f"wrong from ply {outcome.first_wrong + 1}{silent}"
             print(f"scene {outcome.seed}, {angle:.0f} degrees: {wrong}", flush=True)
     report(outcomes)
-    if args.plot:
-        plot(outcomes, args.plot)
 
 
 if __name__ == "__main__":

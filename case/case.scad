@@ -1,6 +1,8 @@
 // A case and camera mounts for chessitize. Millimetres. Measure your parts before printing.
 //   openscad -D 'part="shell"' -o shell.stl case/case.scad
-// Each part is laid out as it should be printed.
+// Each part is laid out as it should be printed. The manual's picture is made by:
+//   openscad --imgsize=1400,900 --camera=45,0,150,72,0,22,1480 --colorscheme=Tomorrow \
+//     -o docs/images/case.png case/case.scad
 part = "assembly"; // [assembly, shell, base, stalk, neck, head, bracket]
 
 /* [Case] */

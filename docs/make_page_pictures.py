@@ -158,7 +158,6 @@ def main(folder):
             tour_opponents(camera, daemon, lichess)
     phones = ["setup-phone-light", "live-phone-dark", "review-phone-light"]
     side_by_side(folder, phones, "page.png")
-    side_by_side(folder, ["editor-phone-light"], "page-start.png")
     side_by_side(folder, ["clock-desktop-light"], "page-clock.png")
 
 

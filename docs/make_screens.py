@@ -21,7 +21,7 @@ from clock.view import Choices, Question, View
 DOCS = Path(__file__).parent
 CHOICES = Choices(TimeControl.parse("5+3"))
 QUESTION = Question("23. Rfe1 or Rae1?", ("Rfe1", "Rae1"))
-# These lists are long, and clock.md describes them.
+# These lists are long, and the display shows them.
 _CLOSED = {"Time control", "Method", "White", "Black"}
 _LEFT_OUT = {"Play the clock", "Pawn game"}
 

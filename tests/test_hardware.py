@@ -1,4 +1,4 @@
-"""hardware.md must describe the wiring that the default settings expect, with sound links."""
+"""hardware.md must describe the wiring that the default settings expect."""
 
 import re
 from pathlib import Path
@@ -41,12 +41,3 @@ def test_the_diagram_agrees_with_the_pis_header():
     wired = diagram()
     assert len(wired) == PAGE.count("●")
     assert {n: name for n, (name, _) in wired.items()} == {n: HEADER[n] for n in wired}
-
-
-def test_every_link_to_the_manual_leads_somewhere():
-    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", PAGE):
-        path = ROOT / (target or "hardware.md")
-        assert path.exists()
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]

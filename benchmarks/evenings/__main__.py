@@ -1,6 +1,10 @@
 """Plays seeded evenings of ten games, and compares what is stored and sent with what was played.
 
 python -m benchmarks.evenings [--evenings 100] [--first 0] [--jobs 2] [--toy] [--no-faults]
+
+The daemon's own parts and the real reader run in one process, on simulated time, with the real
+games' photos. The players use only the buttons. Exits with 1 if a game is wrong or lost, or if
+under 90% of those with a result are published.
 """
 
 import argparse

@@ -26,7 +26,7 @@ _NEXT_GAME = "The pieces were set up again, and play went on."
 
 
 class ClockReader:
-    """Give it the start picture, then presses and looks in order. See docs/reading.md."""
+    """Give it the start picture, then presses and looks in order. See docs/clock.md."""
 
     def __init__(
         self,

@@ -1,1 +1,1 @@
-"""Trains the network that reads a piece's kind from its portrait. See docs/training.md."""
+"""Trains the network that reads a piece's kind from its portrait."""

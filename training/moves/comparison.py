@@ -1,4 +1,8 @@
-"""Trains the shipped model, and compares ways of using the moves before."""
+"""Trains the shipped model, and compares ways of using the moves before.
+
+The network with the last plies is shipped. Blending in the LSTM gained less than the sampling
+error, and would need a state carried along every hypothesis.
+"""
 
 import itertools
 import time

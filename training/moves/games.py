@@ -1,4 +1,8 @@
-"""Reads games to learn from, and splits them 60/20/20."""
+"""Reads games to learn from, and splits them 60/20/20.
+
+Files may be plain, .xz, .gz or .bz2, and a folder stands for the PGN files in it. Variants, bad
+games and duplicates are skipped, and only a share of the fast games is kept.
+"""
 
 import bz2
 import gzip
