@@ -9,13 +9,13 @@ from typing import Any
 
 import bottle
 from bottle import request, response
-from waitress.server import create_server
 
+from chessitize import overrides
 from chessitize.changes import Changes
 from chessitize.daemon.client import NoDaemon
 from chessitize.errors import WHERE_REPORTS_GO, ChessitizeError, UsageError
-from chessitize.overrides import Overrides
 from chessitize.web import batches, feed, guard
+from chessitize.web.connections import Server
 from chessitize.web.context import Context
 from chessitize.web.routes import (
     access,
@@ -31,6 +31,7 @@ from chessitize.web.routes import (
 )
 from chessitize.web.routing import Access, Route
 from upload.errors import UploadError
+from upload.files import is_settled
 
 _TOPICS = access, accounts, clock, club, games, opponents, photos, rounds, upkeep, pages
 ROUTES = [route for topic in _TOPICS for route in topic.route]
@@ -55,14 +56,12 @@ def make_app(context: Context) -> bottle.Bottle:
     return app
 
 
-def make_server(context: Context, listener: socket.socket) -> Any:
+def make_server(context: Context, listener: socket.socket) -> Server:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    return create_server(
+    return Server(
         make_app(context),
-        sockets=[listener],
+        listener,
         threads=feed.MOST_HELD + _SPARE_THREADS,
-        connection_limit=300,
-        channel_timeout=30,
         max_request_body_size=batches.PIECE_BYTES + 1,
         max_request_header_size=16_384,
         inbuf_overflow=65_536,
@@ -76,13 +75,22 @@ class _SettingsFollower:
     """The page outlives a change of the club's settings, by which it tells where a game goes."""
 
     def __init__(self, context: Context) -> None:
-        self._context, self._seen = context, Overrides.load(context.site.state)
+        self._context, self._path = context, context.site.state / overrides.FILE
+        self._seen = self._stamp()
 
     def __call__(self) -> None:
         site = self._context.site
-        if (overrides := Overrides.load(site.state)) != self._seen:
+        if (stamp := self._stamp()) != self._seen or stamp is None:
             self._context.queue = Changes(site.state, site.config, site.environ).uploads.queue
-            self._seen = overrides
+            self._seen = stamp
+
+    def _stamp(self) -> tuple[int, ...] | None:
+        """None while the file is so new that another change might not show."""
+        try:
+            status = self._path.stat()
+        except OSError:
+            return ()
+        return (status.st_ino, status.st_ctime_ns) if is_settled(status.st_ctime_ns) else None
 
 
 def _guarded(context: Context, route: Route) -> Any:

@@ -9,6 +9,8 @@ from pathlib import Path
 from chessitize.config import Config
 
 _TOKEN_SOURCES = ("LICHESS_TOKEN", "CREDENTIALS_DIRECTORY")
+_BACKLOG = 1024
+"""While the page starts, idle connections must not take every place in the queue."""
 
 log = logging.getLogger(__name__)
 
@@ -31,8 +33,8 @@ def listen(port: int, *, on_network: bool = False) -> socket.socket:
     """On that port or, if it cannot be had, on any other."""
     host = "0.0.0.0" if on_network else "127.0.0.1"
     try:
-        return socket.create_server((host, port), backlog=128)
+        return socket.create_server((host, port), backlog=_BACKLOG)
     except OSError:
-        listener = socket.create_server((host, 0), backlog=128)
+        listener = socket.create_server((host, 0), backlog=_BACKLOG)
         log.warning("port %d cannot be had, so the page takes %d", port, listener.getsockname()[1])
         return listener
