@@ -19,7 +19,7 @@ from chessitize.reading.takes import SourceReader, Take
 from tracker.reading import Reading
 from tracker.starts.unstated import Start
 from vision.locating import describe_misplaced
-from vision.pictures import PictureError, load_picture, reduction_for
+from vision.pictures import PictureError, RefusedPictureError, load_picture, reduction_for
 from vision.pyramid import Pyramid
 
 _LOG = logging.getLogger("chessitize")
@@ -161,6 +161,8 @@ def _pyramid(file: Path, reduction: int, halvings: int, warnings: list[str]) -> 
     def load(reduction: int) -> np.ndarray | None:
         try:
             return load_picture(file, reduction)
+        except RefusedPictureError as error:
+            raise ChessitizeError(str(error)) from None
         except PictureError as error:
             warnings.append(f"{error} It counts as a missed picture.")
             return None

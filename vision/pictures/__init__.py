@@ -3,6 +3,7 @@
 from vision.pictures.files import (
     MAX_PIXELS,
     PictureError,
+    RefusedPictureError,
     load_picture,
     reduction_for,
     upright_size,
@@ -13,6 +14,7 @@ __all__ = [
     "MAX_PICTURES",
     "MAX_PIXELS",
     "PictureError",
+    "RefusedPictureError",
     "is_picture",
     "list_pictures",
     "load_picture",

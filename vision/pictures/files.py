@@ -3,7 +3,7 @@
 import os
 import struct
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,6 +11,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
+
+from vision import memory
+from vision.pictures.needs import bytes_needed
 
 PathLike = str | os.PathLike[str]
 
@@ -26,15 +29,18 @@ _REDUCED = {
 }
 _LARGEST_PLAIN = 10_000_000
 """Bytes. Pillow does not hold the whole file in memory."""
-_UPRIGHT = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
+_AS_STORED: dict[int, Callable[[np.ndarray], np.ndarray]] = {
+    2: np.fliplr,
+    3: lambda upright: upright[::-1, ::-1],
+    4: np.flipud,
+    5: lambda upright: upright.swapaxes(0, 1),
+    6: np.rot90,
+    7: lambda upright: upright[::-1, ::-1].swapaxes(0, 1),
+    8: lambda upright: np.rot90(upright, -1),
 }
+"""For each EXIF orientation, a view of the upright picture as the file holds it."""
+_SIDEWAYS = (5, 6, 7, 8)
+_STRIP_ROWS = 32
 
 
 class PictureError(Exception):
@@ -50,20 +56,45 @@ def load_picture(path: PathLike, reduction: int = 1) -> np.ndarray:
 
     Pixel p of the result is pixel (p + 0.5) * reduction - 0.5 of the full picture.
     """
-    with _opened(Path(path)) as image:
+    with _opened(Path(path), reduction) as image:
         if (plain := _plain_jpeg(Path(path), image, reduction)) is not None:
             return plain
+        if image.format == "WEBP" and not getattr(image, "is_animated", False):
+            whole = _webp(Path(path))
+            return _assembled(
+                lambda top, end: Image.fromarray(whole[top:end, :, ::-1]), image, reduction
+            )
         width, height = image.size
         image.draft("RGB", (max(1, width // reduction), max(1, height // reduction)))
         remaining = reduction // round(width / image.width)
         image.load()
-        turn = _UPRIGHT.get(_orientation(image))
-        image = _rgb(image)
-        if remaining > 1:
-            image = image.reduce(remaining)
-        if turn is not None:
-            image = image.transpose(turn)
-        return cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR)
+        return _assembled(
+            lambda top, end: _rgb(image.crop((0, top, image.width, end))), image, remaining
+        )
+
+
+def _assembled(
+    strip: Callable[[int, int], Image.Image], image: Image.Image, reduction: int
+) -> np.ndarray:
+    """From a few rows in RGB at a time, so that the whole picture is never copied."""
+    orientation = _orientation(image)
+    width, height = (-(-side // reduction) for side in image.size)
+    shape = (width, height) if orientation in _SIDEWAYS else (height, width)
+    picture = np.empty((*shape, 3), np.uint8)
+    stored = _AS_STORED.get(orientation, np.asarray)(picture)
+    for row in range(0, height, _STRIP_ROWS):
+        part = strip(row * reduction, min((row + _STRIP_ROWS) * reduction, image.height))
+        rows = np.asarray(part.reduce(reduction))
+        stored[row : row + _STRIP_ROWS] = cv2.cvtColor(rows, cv2.COLOR_RGB2BGR)
+    return picture
+
+
+def _webp(path: Path) -> np.ndarray:
+    """Pillow would hold it four times over."""
+    flags = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
+    if (picture := cv2.imdecode(np.fromfile(path, np.uint8), flags)) is None:
+        raise ValueError("OpenCV cannot decode it")
+    return picture
 
 
 def _plain_jpeg(path: Path, image: Image.Image, reduction: int) -> np.ndarray | None:
@@ -88,7 +119,7 @@ def reduction_for(path: PathLike, longest: int = 1280) -> int:
 def upright_size(path: Path) -> tuple[int, int]:
     """The width and height of the full picture, as `load_picture` turns it."""
     with _opened(path) as image:
-        return image.size[::-1] if _orientation(image) in (5, 6, 7, 8) else image.size
+        return image.size[::-1] if _orientation(image) in _SIDEWAYS else image.size
 
 
 def capture_time(path: Path) -> datetime | None:
@@ -107,13 +138,19 @@ def capture_time(path: Path) -> datetime | None:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
+def _opened(path: Path, reduction: int = 8) -> Iterator[Image.Image]:
+    """Refuses a picture that could not be decoded at this reduction."""
     try:
         if path.exists() and not path.is_file():
             raise PictureError(f"{path}: this is not a file. Name a picture.")
         with warnings.catch_warnings(action="ignore"), _identified(path) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
+            if cause := memory.shortage(bytes_needed(path, image, reduction)):
+                raise RefusedPictureError(
+                    f"{path}: {cause} Scale the pictures down; 2 megapixels are plenty. Or read"
+                    " them on a larger computer."
+                )
             yield image
     except Image.DecompressionBombError:
         raise RefusedPictureError(

@@ -1,5 +1,6 @@
 """A video file as a stream of frames. A frame's pixels are only converted when asked for."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
-from vision import motion
+from vision import memory, motion
 
 MAX_PIXELS = 8192 * 4320
 _LONGEST_SIDE = 1280
@@ -21,6 +22,10 @@ _ANY_METADATA: dict[str, Any] = (
 _USUAL_RATE, _HIGHEST_RATE = 25.0, 240
 _REORDERING = 1.0
 """Seconds by which timestamps may run backwards before that counts as a new recording."""
+_DECODERS_FRAMES, _THREADS_FRAMES, _MOST_THREADS = 12, 2, 16
+"""The memory of a decoder, and of each further thread of it, in frames."""
+_WAITING_FRAMES = 14
+"""So many picks may be waiting to be read."""
 
 
 class VideoError(Exception):
@@ -66,9 +71,12 @@ class Video:
         """The share of the file that has been read. Raw streams state no length but their size."""
         self.damage: str | None = None
         """Once the frames have run out: what was wrong with the file, as a sentence."""
+        with _open(path, skip_frame="all") as header:  # Or opening it would decode some frames.
+            _require_room(path, _main_stream(path, header))
         self._container = _open(path)
         self._size = path.stat().st_size
-        self._reformatter = VideoReformatter()
+        self._reformatter, self._shrinker = VideoReformatter(), VideoReformatter()
+        self._is_cramped = False
         self._frames = self._decode()
         try:
             self._first = self._first_frame()
@@ -77,7 +85,8 @@ class Video:
             raise
         self.stored = self._first.width, self._first.height
         self.quarters = round(self._first.rotation / 90) % 4
-        self.reduction = max(1, max(self.stored) // _LONGEST_SIDE)
+        self.reduction = _reduction(*self.stored)
+        self._reduced = [max(1, side // self.reduction) for side in self.stored]
 
     def __enter__(self) -> "Video":
         return self
@@ -87,7 +96,7 @@ class Video:
 
     def __iter__(self) -> Iterator[Frame]:
         time, origin = 0.0, self._first.time or 0.0
-        yield Frame(self, self._first, time)
+        yield self._frame(self._first, time)
         step = 1 / self._rate()
         for decoded in self._frames:
             if decoded.time is None:
@@ -97,14 +106,21 @@ class Video:
                 origin = decoded.time - time
             else:
                 time = max(time, decoded.time - origin)
-            yield Frame(self, decoded, time)
+            yield self._frame(decoded, time)
         if time < self._stated_seconds() * 0.95 - 2:
             self.damage = "the file is cut short."
 
     def convert(self, frame: av.VideoFrame, layout: str) -> np.ndarray:
         """At the first frame's size, reduced, since a stream may change its size midway."""
-        width, height = (max(1, side // self.reduction) for side in self.stored)
+        width, height = self._reduced
         return self._reformatter.reformat(frame, width, height, layout).to_ndarray()
+
+    def _frame(self, decoded: av.VideoFrame, time: float) -> Frame:
+        """Where memory is short, a large frame is reduced at once, in case it has to wait."""
+        if self._is_cramped and self.reduction > 1:
+            width, height = self._reduced
+            decoded = self._shrinker.reformat(decoded, width, height, "bgr24")
+        return Frame(self, decoded, time)
 
     def _rate(self) -> float:
         """Some encoders state their clock's rate in place of the frames'."""
@@ -121,17 +137,15 @@ class Video:
         return (self._container.duration or 0) / av.time_base
 
     def _first_frame(self) -> av.VideoFrame:
-        cover = av.stream.Disposition.attached_pic
-        streams = [s for s in self._container.streams.video if not s.disposition & cover]
-        if not streams:
-            raise VideoError(f"{self.path}: it holds no video, only sound or data. Name a video.")
-        streams = [s for s in streams if s.codec_context]
-        if not streams:
-            raise VideoError(f"{self.path}: its codec is unknown. Convert it to H.264 in MP4.")
-        self._stream = max(streams, key=lambda s: s.width * s.height)
-        if self._stream.width * self._stream.height > MAX_PIXELS:
-            raise VideoError(f"{self.path}: it is larger than 8K. Scale it down; 720p is plenty.")
-        self._stream.thread_type = "AUTO"
+        self._stream = _main_stream(self.path, self._container)
+        _require_room(self.path, self._stream)
+        threads = min((os.cpu_count() or 1) + 1, _MOST_THREADS)
+        frames = _DECODERS_FRAMES + _THREADS_FRAMES * threads + 2 * _WAITING_FRAMES
+        self._is_cramped = bool(memory.shortage(frames * _frame_bytes(self._stream)))
+        if self._is_cramped:
+            self._stream.codec_context.thread_count = 1
+        else:
+            self._stream.thread_type = "AUTO"
         if first := next(self._frames, None):
             return first
         raise VideoError(
@@ -160,7 +174,40 @@ class Video:
         return frames
 
 
-def _open(path: Path) -> av.container.InputContainer:
+def _main_stream(path: Path, container: av.container.InputContainer) -> av.VideoStream:
+    cover = av.stream.Disposition.attached_pic
+    streams = [s for s in container.streams.video if not s.disposition & cover]
+    if not streams:
+        raise VideoError(f"{path}: it holds no video, only sound or data. Name a video.")
+    streams = [s for s in streams if s.codec_context]
+    if not streams:
+        raise VideoError(f"{path}: its codec is unknown. Convert it to H.264 in MP4.")
+    stream = max(streams, key=lambda s: s.width * s.height)
+    if stream.width * stream.height > MAX_PIXELS:
+        raise VideoError(f"{path}: it is larger than 8K. Scale it down; 720p is plenty.")
+    return stream
+
+
+def _reduction(width: int, height: int) -> int:
+    return max(1, max(width, height) // _LONGEST_SIDE)
+
+
+def _frame_bytes(stream: av.VideoStream) -> float:
+    layout = stream.codec_context.format
+    return stream.width * stream.height * (layout.padded_bits_per_pixel if layout else 12) / 8
+
+
+def _require_room(path: Path, stream: av.VideoStream) -> None:
+    """For reading it with one thread."""
+    whole, reduction = _frame_bytes(stream), _reduction(stream.width, stream.height)
+    waiting = whole if reduction == 1 else 3 * stream.width * stream.height / reduction**2
+    if cause := memory.shortage(_DECODERS_FRAMES * whole + _WAITING_FRAMES * waiting):
+        raise VideoError(
+            f"{path}: {cause} Scale it down; 720p is plenty. Or read it on a larger computer."
+        )
+
+
+def _open(path: Path, **options: str) -> av.container.InputContainer:
     try:
         if path.exists() and not path.is_file():
             raise VideoError(f"{path}: this is not a file. Save the video, and name that.")
@@ -170,7 +217,9 @@ def _open(path: Path) -> av.container.InputContainer:
         raise VideoError(f"{path}: {error.strerror}. Check its name and permissions.") from error
     try:
         only = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
-        return av.open(str(path.absolute()), container_options=only, **_ANY_METADATA)
+        return av.open(
+            str(path.absolute()), options=options, container_options=only, **_ANY_METADATA
+        )
     except av.FFmpegError as error:
         if head[4:8] == b"ftyp":
             raise VideoError(

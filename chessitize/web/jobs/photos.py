@@ -26,7 +26,13 @@ from chessitize.web.batch_record import About, Fix, Found, Game, Plan, Reading, 
 from chessitize.web.helper import report
 from tracker.fen import board_at
 from tracker.starts.unstated import Start, Unstated
-from vision.pictures import PictureError, load_picture, reduction_for, upright_size
+from vision.pictures import (
+    PictureError,
+    RefusedPictureError,
+    load_picture,
+    reduction_for,
+    upright_size,
+)
 from vision.pyramid import Pyramid
 
 PREVIEW_SIDE, THUMBNAIL_SIDE = 1280, 360
@@ -56,16 +62,19 @@ def sort(site: Site, batch: Batch, about: About) -> Outcome:
     numbers = {batch.files / file.stored: n for n, file in enumerate(about.files)}
     try:
         paths = () if about.video else picture_files([batch.files])
+        for done, path in enumerate(paths, 1):
+            _save_previews(batch, path, numbers[path])
+            report(progress=done / len(paths))
     except ChessitizeError as error:
         raise ChessitizeError(_Notes(batch, about).renamed(error)) from None
-    for done, path in enumerate(paths, 1):
-        with suppress(PictureError):  # Reading will name it.
-            picture = load_picture(path, reduction_for(path, PREVIEW_SIDE))
-            _save_preview(batch.previews / f"{numbers[path]}.jpg", picture)
-            _save_preview(batch.previews / f"small-{numbers[path]}.jpg", picture, THUMBNAIL_SIDE)
-        report(progress=done / len(paths))
     order = [numbers[path] for path in paths] or [0]
     return {"order": order} | _seek(batch, about, Plan(order))
+
+
+def _save_previews(batch: Batch, path: Path, number: int) -> None:
+    for name, picture in _alone(path, number):
+        _save_preview(batch.previews / name, picture)
+        _save_preview(batch.previews / f"small-{name}", picture, THUMBNAIL_SIDE)
 
 
 def find(site: Site, batch: Batch, about: About) -> Outcome:
@@ -103,8 +112,12 @@ def _seek(batch: Batch, about: About, plan: Plan) -> Outcome:
 
 
 def _alone(path: Path, number: int) -> Iterator[tuple[str, np.ndarray]]:
+    """Nothing if it is damaged. Reading will name it."""
     with suppress(PictureError):
-        yield f"{number}.jpg", load_picture(path, reduction_for(path))
+        try:
+            yield f"{number}.jpg", load_picture(path, reduction_for(path, PREVIEW_SIDE))
+        except RefusedPictureError as error:
+            raise ChessitizeError(str(error)) from None
 
 
 def _stills(batch: Batch, path: Path) -> Iterator[tuple[str, np.ndarray]]:
