@@ -24,7 +24,8 @@ test-debian:
 
 # Each part runs even if one before it misses its limit. See docs/figures.md.
 BENCHMARKS := stages long_game transcribe_memory large_inputs press_latency \
-	'daemon_footprint --games 1 --page --pictures ../shared/games/high/butler-02'
+	'daemon_footprint --games 1 --page --pictures ../shared/games/high/butler-02' \
+	'daemon_footprint --with'
 bench: .venv/.installed
 	@status=0; for name in $(BENCHMARKS); do \
 		printf '\n%s\n' "$$name"; $(BIN)/python -m benchmarks.$$name || status=1; \

@@ -1,6 +1,7 @@
 """The daemon's memory, processor time and response over whole games, with upload. Linux only.
 
 python -m benchmarks.daemon_footprint [--pictures FOLDER] [--games 2] [--page]
+python -m benchmarks.daemon_footprint --with [level-4 lichess level-8 analysis] [--engine PROGRAM]
 """
 
 import argparse
@@ -11,6 +12,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,11 +23,13 @@ from urllib.parse import urlsplit
 import chess
 
 from benchmarks.demo_pictures import render_demo_game
+from benchmarks.opponent_footprint import USES, Table, wait_for
 from chessitize.daemon.client import NoDaemon, request
 from chessitize.mock.lichess.server import StandIn
 from vision.pictures import list_pictures
 
 LIMITS = {"MB at peak": 200, "% of a core": 3, "ms for a command": 150, "s to start": 1}
+ENGINE_LIMIT_MB = 280
 THINKING_SECONDS = 10
 COMMAND = (sys.executable, "-m", "chessitize")
 
@@ -115,18 +119,73 @@ def measure(pictures: Path, games: int, page: bool) -> list[dict[str, float]]:
     return [*figures, {"MB at peak": sum(peaks), "s to start": start}]
 
 
+def watch_peaks(pid: int, peaks: dict[int, tuple[str, float]], done: threading.Event) -> None:
+    """Each process's program and peak, since an engine or a helper is gone by the end."""
+    while True:
+        is_last = done.wait(0.05)
+        with suppress(OSError, AssertionError):  # One has just ended.
+            for each in family(pid):
+                words = Path(f"/proc/{each}/cmdline").read_text().split("\0")
+                name = words[words.index("-m") + 1] if "-m" in words else Path(words[0]).name
+                peaks[each] = name, megabytes(each, "status", "VmHWM")
+        if is_last:
+            return
+
+
+def fits(use: str, scratch: Path, lichess: StandIn) -> bool:
+    """Whether the sum of the processes' peaks is under its limit, with the page open."""
+    os.environ["CHESSITIZE_STATE_DIR"] = str(scratch / f"state-{use}")
+    lichess.imports.clear()
+    table, (act, has_engine) = Table(scratch / use, lichess), USES[use]
+    peaks: dict[int, tuple[str, float]] = {}
+    command = [*COMMAND, "run", "--mock", "--pictures", str(table.view)]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as daemon:
+        done = threading.Event()
+        watcher = threading.Thread(target=watch_peaks, args=(daemon.pid, peaks, done))
+        watcher.start()
+        try:
+            wait_until(lambda status: status["board"] == "ready")
+            visit_page()
+            act(table)
+            wait_for(lambda: any(scratch.glob(f"state-{use}/games/*/game.pgn")))
+            wait_until(lambda status: not status["uploads_pending"])
+        finally:
+            done.set()
+            watcher.join()
+            daemon.terminate()
+    by_program = {
+        name: max(p for n, p in peaks.values() if n == name) for name, _ in peaks.values()
+    }
+    total = sum(by_program.values())
+    limit = ENGINE_LIMIT_MB if has_engine else LIMITS["MB at peak"]
+    parts = " + ".join(f"{name.split('.')[-1]} {peak:.0f}" for name, peak in by_program.items())
+    print(f"{use}: {parts} = {total:.0f} MB (limit {limit})")
+    if has_engine and all(name.startswith("chessitize") for name in by_program):
+        print("No engine ran. Install Stockfish, or name one with --engine.")
+        return False
+    return total < limit
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pictures", type=Path, help="a game's folder (default: the demo game)")
     parser.add_argument("--games", type=int, default=2)
     parser.add_argument("--page", action="store_true", help="with the page's process too")
+    parser.add_argument(
+        "--with", dest="uses", nargs="*", metavar="USE", help=f"only memory, in {', '.join(USES)}"
+    )
+    parser.add_argument("--engine", default="stockfish")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, StandIn() as lichess:
         config = Path(scratch, "config.toml")
-        config.write_text(f'[lichess]\nurl = "{lichess.url}"\n')
+        config.write_text(
+            f'[lichess]\nurl = "{lichess.url}"\n[engine]\nprogram = "{args.engine}"\n'
+        )
         os.environ["CHESSITIZE_CONFIG"] = str(config)
         os.environ["CHESSITIZE_STATE_DIR"] = str(Path(scratch, "state"))
         os.environ["LICHESS_TOKEN"] = lichess.add_account("owner")
+        if args.uses is not None:
+            return int(False in [fits(use, Path(scratch), lichess) for use in args.uses or USES])
         pictures = args.pictures or render_demo_game(Path(scratch, "pictures"))
         figures = measure(pictures, args.games, args.page)
         print(f"{len(lichess.imports)} of {args.games} games uploaded")

@@ -74,6 +74,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _answer_without_command(arguments)
     # Our matrices are small, and OpenBLAS's idle threads spin on every other core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if arguments[0] == "run":
+        from chessitize.lean import put_off_imports
+
+        put_off_imports()
     if list(arguments) == ["end", "-/+"]:  # argparse would take it for an option.
         arguments = ["end", "--", "-/+"]
     elif ("--result", "-/+") in (pairs := list(pairwise(arguments))):

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import re
 import signal
 import socket
 import sys
@@ -10,7 +11,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from chessitize.lean import leave_out_openssl
+from chessitize.lean import leave_out_openssl, put_off_imports
 
 IDLE_SECONDS = 20 * 60
 
@@ -21,11 +22,14 @@ def main() -> None:
     with suppress(OSError):  # If memory runs out, the page and its helpers go before the clock.
         Path("/proc/self/oom_score_adj").write_text("1000")
     leave_out_openssl()
+    put_off_imports()
+    sys.modules["typing_extensions"] = None  # type: ignore[assignment]  # msgspec does without.
     from chessitize.web.context import Context
     from chessitize.web.server import make_server
 
     context = Context(pickle.load(sys.stdin.buffer))
     server = make_server(context, socket.socket(fileno=int(sys.argv[1])))
+    re.purge()  # Bottle has compiled the whole table of routes anew for each one.
 
     def leave_with_the_daemon() -> None:
         sys.stdin.buffer.read()

@@ -3,6 +3,8 @@
 That keeps the page small, and a picture that crashes a decoder takes nothing else with it.
 """
 
+from __future__ import annotations
+
 import importlib
 import json
 import os
@@ -11,13 +13,17 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Generator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from chessitize.daemon.page.site import Site
 from chessitize.errors import ChessitizeError
+from chessitize.lean import leave_out_openssl, put_off_imports
 from upload.errors import UploadError
 
+if TYPE_CHECKING:  # It would load OpenSSL.
+    from chessitize.daemon.page.site import Site
+
 _COMMAND = (sys.executable, "-P", "-m", "chessitize.web.helper")
+_OFFLINE_JOBS = ("analysis", "photos")
 _PIECE_BYTES = 1 << 16
 _at_once = threading.Semaphore(2)
 
@@ -52,8 +58,9 @@ def stream(job: str, site: Site, *arguments: object) -> Generator[bytes, None, N
             yield piece
 
 
-def _begin(process: subprocess.Popen[bytes], *call: object) -> None:
+def _begin(process: subprocess.Popen[bytes], job: str, *call: object) -> None:
     assert process.stdin
+    pickle.dump(job, process.stdin)
     pickle.dump(call, process.stdin)
     process.stdin.flush()
 
@@ -82,9 +89,12 @@ def _leave_with_the_page() -> None:
 
 
 def main() -> None:
-    job, site, arguments = pickle.load(sys.stdin.buffer)
+    module, name = pickle.load(sys.stdin.buffer).split(".")
+    if module in _OFFLINE_JOBS:
+        leave_out_openssl()
+        put_off_imports()
+    site, arguments = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_leave_with_the_page, daemon=True).start()
-    module, name = job.split(".")
     function = getattr(importlib.import_module(f"chessitize.web.jobs.{module}"), name)
     try:
         report(answer=function(site, *arguments))

@@ -22,7 +22,7 @@ _ANY_METADATA: dict[str, Any] = (
 _USUAL_RATE, _HIGHEST_RATE = 25.0, 240
 _REORDERING = 1.0
 """Seconds by which timestamps may run backwards before that counts as a new recording."""
-_DECODERS_FRAMES, _THREADS_FRAMES, _MOST_THREADS = 12, 2, 16
+_DECODERS_FRAMES, _THREADS_FRAMES, _MOST_THREADS = 13, 2, 16
 """The memory of a decoder, and of each further thread of it, in frames."""
 _WAITING_FRAMES = 14
 """So many picks may be waiting to be read."""

@@ -24,7 +24,7 @@ from clock.view import Extra
 COMMAND = (sys.executable, "-P", "-m", "chessitize.web")
 RETRY_SECONDS = 2.0
 WATCH_SECONDS = 2.0
-_LEAN = {"MALLOC_ARENA_MAX": "1", "OPENBLAS_NUM_THREADS": "1"}
+_LEAN = {"MALLOC_ARENA_MAX": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONNODEBUGRANGES": "1"}
 
 log = logging.getLogger(__name__)
 

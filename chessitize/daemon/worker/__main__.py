@@ -1,6 +1,7 @@
-from chessitize.lean import leave_out_openssl
+from chessitize.lean import leave_out_openssl, put_off_imports
 
 leave_out_openssl()
+put_off_imports()
 
 from chessitize.daemon.worker.process import main  # noqa: E402
 

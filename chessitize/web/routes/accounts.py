@@ -2,7 +2,6 @@
 
 from bottle import request
 
-from chessitize.daemon.settings_watch import SettingsWatch
 from chessitize.errors import ChessitizeError
 from chessitize.places import config_path
 from chessitize.web import helper
@@ -20,6 +19,8 @@ route = Routes()
 def settings(context: Context) -> Reply:
     if context.site.has_clock:
         return dict(context.ask("about")["settings"])
+    from chessitize.daemon.settings_watch import SettingsWatch  # A clock's page does without.
+
     watch = SettingsWatch(context.site.config, config_path())
     watch.look()
     return watch.news.report()

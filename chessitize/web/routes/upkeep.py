@@ -7,7 +7,6 @@ from contextlib import closing
 
 import bottle
 
-from chessitize.backup.archive import default_name
 from chessitize.errors import ChessitizeError, UsageError
 from chessitize.web import helper
 from chessitize.web.context import Context
@@ -20,6 +19,8 @@ _TURN_SECONDS = 3  # A download that was given up just now takes a moment to end
 
 @route("GET", "/api/backup")
 def backup(context: Context) -> Iterator[bytes]:
+    from chessitize.backup.archive import default_name  # It loads zipfile.
+
     pictures = bottle.request.query.get("pictures", "yes")
     if pictures not in ("yes", "no"):
         raise UsageError("Give pictures as yes or no.")
