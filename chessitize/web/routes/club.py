@@ -2,7 +2,6 @@
 
 from bottle import request, response
 
-from chessitize import club
 from chessitize.web.context import Context
 from chessitize.web.routing import Reply, Routes
 
@@ -11,6 +10,8 @@ route = Routes()
 
 @route("GET", "/api/club")
 def download(context: Context) -> bytes:
+    from chessitize import club  # Most visits do without its memory.
+
     data = club.club_file(context.site.state, context.site.config)
     response.content_type = "application/json"
     response.set_header("Content-Disposition", f'attachment; filename="{club.NAME}"')
@@ -19,4 +20,6 @@ def download(context: Context) -> bytes:
 
 @route("PUT", "/api/club")
 def join(context: Context) -> Reply:
+    from chessitize import club
+
     return {"said": club.join_club(context.site.state, request.body.read(club.MAX_BYTES + 1))}

@@ -5,10 +5,8 @@ from typing import Any
 
 from bottle import request, response
 
-from chessitize import evening
 from chessitize.errors import UsageError
 from chessitize.journal.events import FORFEITS
-from chessitize.pairings import MAX_BYTES, read_pairings
 from chessitize.web.context import Context
 from chessitize.web.live_pgn import live_pgn
 from chessitize.web.routes import pages
@@ -81,11 +79,16 @@ def set_study(context: Context) -> None:
 
 @route("PUT", "/api/round/pairings")
 def give_pairings(context: Context) -> None:
+    from chessitize import evening  # Most visits do without its memory.
+    from chessitize.pairings import MAX_BYTES, read_pairings
+
     evening.give_pairings(context.site.state, read_pairings(request.body.read(MAX_BYTES + 1)))
 
 
 @route("DELETE", "/api/round/pairings")
 def remove_pairings(context: Context) -> None:
+    from chessitize import evening
+
     evening.give_pairings(context.site.state, [])
 
 
