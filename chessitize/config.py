@@ -64,10 +64,13 @@ class GameSettings:
 class StorageSettings:
     pictures_mb: int = 2000
     crop: bool = True
+    reserve_mb: int = 500
 
     def __post_init__(self) -> None:
         if self.pictures_mb < 0:
             raise ValueError("pictures_mb: give a number of megabytes, 0 or more")
+        if self.reserve_mb < 0:
+            raise ValueError("reserve_mb: give a number of megabytes, or 0 for no reserve")
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,9 @@ def _cautious(config: Salvaged) -> Salvaged:
     """A default must not delete pictures, or open the page, against what the owner meant."""
     storage, web = config.storage, config.web
     if ("storage", "pictures_mb") in config.doubts:
-        storage = replace(storage, pictures_mb=_NO_LIMIT_MB)
+        storage = replace(storage, pictures_mb=_NO_LIMIT_MB, reserve_mb=0)
+    if ("storage", "reserve_mb") in config.doubts:
+        storage = replace(storage, reserve_mb=0)
     if ("storage", "crop") in config.doubts:
         storage = replace(storage, crop=False)
     if ("web", "listen") in config.doubts and web.listen != "off":

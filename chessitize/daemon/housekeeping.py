@@ -47,6 +47,7 @@ class Housekeeping(Saver):
         self._choices_path: Path | None = state / "choices.json"
         self._state = state
         self._noticed: Mapping[str, int] = {}
+        self._occasion: tuple[str | None, messages.CameraNews] | None = None
         self._dated = False
 
     @property
@@ -72,6 +73,20 @@ class Housekeeping(Saver):
         before, self._noticed = self._noticed, self._core.state.unsettled
         for game_id, _ in sorted(self._noticed.items() - before.items()):
             self.put(self._settle, game_id, key=game_id)
+        # A worker's first news is of its camera, and only from then on is it sure to hear.
+        if (occasion := (self._core.state.game, self._core.state.camera)) != self._occasion:
+            self._occasion = occasion
+            self.put(self._prune, key="prune")
+
+    def _prune(self) -> None:
+        """The latest finished game is spared even once another has begun."""
+        state = self._core.state
+        if not (before := state.game):
+            return
+        if not (state.record and state.record.end):
+            before = max((each for each in self._store.ids() if each < before), default=before)
+        keep = frozenset({*state.unsettled, *self.uploads.held_ids()})
+        self._tell_worker(messages.Prune(before, keep))
 
     def _settle(self, game_id: str) -> None:
         state = self._core.state
@@ -106,8 +121,7 @@ class Housekeeping(Saver):
             self._loop.post(partial(self._core.ask_write_up, game.id))
             return False
         self.uploads.renew(game.id)
-        keep = frozenset({*self._core.state.unsettled, *self.uploads.held_ids()})
-        self._tell_worker(messages.Prune(game.id, keep))
+        self._prune()
         return True
 
     def find_unsettled(self) -> None:

@@ -38,7 +38,7 @@ HELD = {
     "storage.pictures_mb": 9000,
     "web.listen": "network",
 }
-NO_PRUNING = {"storage.pictures_mb": 10**9}
+NO_PRUNING = {"storage.pictures_mb": 10**9, "storage.reserve_mb": 0}
 CAUTIOUS = NO_PRUNING | {"storage.crop": False, "web.listen": "loopback"}
 
 
@@ -155,6 +155,7 @@ def test_a_default_pin_that_the_display_needs_is_given_up(read):
         ("pictures_mb", "keep", NO_PRUNING | {"storage.crop": False}),
         ("[storage]", "[disk]", NO_PRUNING),
         ("[storage]\n", "", NO_PRUNING),
+        ("9000", "9000\nreserve_mb = none", {"storage.reserve_mb": 0}),
         ("9000", "9000\ncrop = no", {"storage.crop": False}),
         ('"network"', '"of"', {"web.listen": "loopback"}),
         ('listen = "network"', 'bind = "off"', {"web.listen": "loopback"}),

@@ -34,6 +34,19 @@ FALSE_START = 4
 """Up to so many plies, setting the pieces up again is a takeback."""
 _FEW_PLIES = 8
 """The most squares on which a picture differs from a position a few plies away."""
+_LINED_UP = (
+    chess.BB_BACKRANKS | chess.BB_RANK_2 | chess.BB_RANK_7,
+    chess.BB_FILE_A | chess.BB_FILE_B | chess.BB_FILE_G | chess.BB_FILE_H,
+)
+
+
+def may_be_lined_up(board: chess.Board, differences: int, plies: int) -> bool:
+    """Whether a picture that differs from a position on so many squares may be of a new game.
+
+    It allows for that many plies, for odds, and for half of the differences going unseen.
+    """
+    apart = min(chess.popcount(board.occupied ^ armies) for armies in _LINED_UP)
+    return apart <= 2 * (differences + plies + 1)
 
 
 @dataclass(frozen=True)
@@ -75,7 +88,8 @@ class GameReading:
 
     @property
     def reader(self) -> ClockReader | GuidedReader | None:
-        return self.replay.reader if self.replay else None
+        replay = self.replay  # The camera's thread asks too.
+        return replay.reader if replay else None
 
     @property
     def concluded(self) -> bool:
@@ -91,8 +105,8 @@ class GameReading:
         last = self._checked if may_go_on else record.presses_in_game
         if self._faults >= MAX_FAULTS or (self.concluded and last <= record.presses_in_game):
             return []
-        last = min(last, self.next_game.press - 1) if self.next_game else last
-        read = len(self.replay.shots) if self.replay else 0
+        last = min(last, split.press - 1) if (split := self.next_game) else last
+        read = len(replay.shots) if (replay := self.replay) else 0
         return self.shots[read : bisect(self.shots, Shot(last + 1, -1))]
 
     @property
@@ -158,6 +172,9 @@ class GameReading:
         if before and is_due:  # A press since the last move may have been the next game's too.
             unseen = max(unseen, len(self._earlier) - 1)
         plies = 1 + unseen + is_due
+        is_plain = moves and differences and not (is_due or record.fen or record.start.scan)
+        if is_plain and not may_be_lined_up(so_far.board(), len(differences or ()), plies):
+            return  # The search for a board costs ten pictures, which a scramble cannot spare.
         at_odds = is_due or len(differences or ()) > _FEW_PLIES
         make_reader = self._readers.make_reader
         found = find_set_up(record, picture, plies, make_reader, last=so_far, at_odds=at_odds)

@@ -80,7 +80,7 @@ class Photographer:
         """
         lost = self._failing is not None and self._failing[1] - self._failing[0] >= LOST_CAMERA_MS
         stuck = isinstance(self._camera, ReopeningCamera) and self._camera.is_stuck
-        may_help = self._camera_has_worked or (stuck and not self._reader.waiting)
+        may_help = self._camera_has_worked or (stuck and not self._reader.has_games_to_read)
         return lost and may_help and not self._reader.saver.trouble
 
     def post(self, message: object) -> None:
@@ -93,9 +93,11 @@ class Photographer:
             return self.look()
         match message:
             case messages.Follow():
-                self._follow(message, posted_ns)
+                with self._reader.shooting():
+                    self._follow(message, posted_ns)
             case messages.Happened(event) if self._record:
-                self._happen(self._record.apply(event), event)
+                with self._reader.shooting():
+                    self._happen(self._record.apply(event), event)
             case messages.Scout():
                 self._record = self._last_offered = None
                 self._reader.post(self._reader.leave)
@@ -180,8 +182,9 @@ class Photographer:
                 press == record.presses + (record.start.moved and not press) and not record.end
             )
             at = record.pressed[press - 1].at if press else record.start.at - 1
-            # A stamp from before a reboot may lie in the future, and a game online is not paused.
-            is_fresh = 0 <= self._now() - at <= LATE_MS
+            # A stamp from before a reboot may lie in the future. A guided game acts on a press's
+            # picture at once, so there not even a moment may have passed unseen.
+            is_fresh = 0 <= self._now() - at <= LATE_MS and not record.guided
             is_late = bool(press) and (record.clock.paused or not is_fresh)
             before_ns = 0 if is_last and not is_late else posted_ns
             if Shot(press) in taken or self._shoot(press, at, before_ns, ready):

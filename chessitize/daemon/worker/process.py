@@ -27,21 +27,16 @@ READER_HANG_SECONDS = 300
 class _Thread(threading.Thread):
     """Runs `step` for ever. If it raises, the process ends and the supervisor starts another."""
 
-    def __init__(self, step: Callable[[], object], hang_seconds: float) -> None:
+    def __init__(self, step: Callable[[], object]) -> None:
         super().__init__(daemon=True)
-        self._step, self._hang_seconds = step, hang_seconds
-        self._stepped = time.monotonic()
+        self._step, self.stepped_at = step, time.monotonic()
         self.start()
-
-    @property
-    def hangs(self) -> bool:
-        return time.monotonic() - self._stepped > self._hang_seconds
 
     def run(self) -> None:
         try:
             while True:
                 self._step()
-                self._stepped = time.monotonic()
+                self.stepped_at = time.monotonic()
         except ConnectionError:
             os._exit(0)  # The daemon has gone.
         except BaseException:
@@ -67,20 +62,18 @@ def main(readers: Readers | None = None, camera: Camera | None = None) -> None:
         camera = camera or choose_camera(setup, listeners.append)
         photographer = Photographer(setup, camera, reading_thread, channel.send)
         camera_limit = CAMERA_HANG_SECONDS + 6 * setup.config.camera.timeout
-        threads = (
-            _Thread(photographer.step, camera_limit),
-            _Thread(reading_thread.step, READER_HANG_SECONDS),
-        )
+        limits = (_Thread(photographer.step), camera_limit), (reading_thread, READER_HANG_SECONDS)
+        _Thread(reading_thread.step)
 
         def beat() -> None:
             if photographer.needs_new_process:
                 print("chessitize: the camera has stopped answering", file=sys.stderr, flush=True)
                 os._exit(1)
-            if not any(thread.hangs for thread in threads):
+            if all(time.monotonic() - each.stepped_at <= limit for each, limit in limits):
                 channel.send(messages.Alive())
             time.sleep(1)
 
-        _Thread(beat, READER_HANG_SECONDS)
+        _Thread(beat)
         while True:
             message = channel.receive()
             for hear in (*listeners, photographer.post):

@@ -1,11 +1,17 @@
-"""The thread that reads pictures, writes up finished games, and tidies when it has time."""
+"""The thread that reads pictures, writes up finished games, and tidies when it has time.
+
+The game in play and whatever is posted come first, then a finished game that is still on the board,
+and then the `Background`. The last two give way to the first, even within a step.
+"""
 
 import queue
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
+from itertools import repeat
 from typing import cast
 
 import numpy as np
@@ -13,7 +19,9 @@ import numpy as np
 from chessitize import codec
 from chessitize.daemon import messages
 from chessitize.daemon.worker import scouting
+from chessitize.daemon.worker.background import Background
 from chessitize.daemon.worker.game_reading import GameReading, Readers
+from chessitize.daemon.worker.giving_way import giving_way
 from chessitize.daemon.worker.guided_reading import GuidedReading
 from chessitize.daemon.worker.viewfinder import frame_of
 from chessitize.journal.album import Album
@@ -23,6 +31,8 @@ from chessitize.journal.shots import Shot, playing_order
 from chessitize.journal.store import GameStore, StoredGame
 from chessitize.journal.transcript import Transcript
 from chessitize.journal.write_up import stored_transcript, write_up
+from chessitize.reading.clock_reader import ClockReader
+from chessitize.reading.guided import GuidedReader
 from chessitize.reading.reader import BoardError, Glance
 from chessitize.saver import Saver, describe
 from clock.keys import Side
@@ -33,10 +43,11 @@ REPORT_SECONDS = 0.25
 LIVE_SECONDS, SHORT_GAME = 2.0, 40
 """Past so many pictures, the whole PGN is made for a broadcast no oftener than it is pushed."""
 FINALS_KEPT = 8
+_SHOOTING_SECONDS = 0.05
 
 
 class ReadingThread:
-    """Only `post`, `save`, `album_of`, `glance`, `frame` and properties are for other threads."""
+    """Other threads may use `post`, `save`, `album_of`, `glance`, `frame` and `shooting`."""
 
     def __init__(
         self, setup: messages.Setup, send: Callable[[object], None], readers: Readers
@@ -45,11 +56,16 @@ class ReadingThread:
         self.ready_picture: np.ndarray | None = None
         self.corners: np.ndarray | None = None
         self.plan = messages.NextStart()
+        self.stepped_at = time.monotonic()
+        """When the last step ended, even one within another."""
         self._setup, self._send, self._readers = setup, send, readers
         self._store = GameStore(setup.state)
         self._pruner = Pruner(self._store)
-        self._tasks: queue.Queue[Callable[[], object]] = queue.Queue()
-        self._chores: deque[Callable[[], object]] = deque()
+        self._tasks: queue.Queue[partial[object]] = queue.Queue()
+        self._background = Background(self._store, self._open, self._write_up)
+        self._interrupted: GameReading | None = None
+        """Halfway through a step, so that nothing else may touch it."""
+        self._is_busy = self._is_shooting = False
         self._reader_lock = threading.Lock()
         self._reading: GameReading | None = None
         self._finals: deque[tuple[str, Transcript]] = deque(maxlen=FINALS_KEPT)
@@ -63,7 +79,23 @@ class ReadingThread:
 
     @property
     def waiting(self) -> int:
-        return self._tasks.qsize() + self._reader_lock.locked()
+        """How many things are to be done that come first."""
+        return self._tasks.qsize() + self._is_busy
+
+    @property
+    def has_games_to_read(self) -> bool:
+        reading = self._reading
+        is_owed = reading and (reading.unread or self._owes_write_up(reading))
+        return bool(self.waiting or is_owed or self._background.has_games)
+
+    @contextmanager
+    def shooting(self) -> Iterator[None]:
+        """Meanwhile what can wait leaves the processor to the camera."""
+        self._is_shooting = True
+        try:
+            yield
+        finally:
+            self._is_shooting = False
 
     def save(self, album: Album, shot: Shot, picture: np.ndarray) -> None:
         album.put(shot, picture)
@@ -81,34 +113,89 @@ class ReadingThread:
         if not self._reader_lock.acquire(timeout=0.05):
             return None
         try:
-            reader = self._reading and self._reading.reader
+            reader = self._live_reader()
             if not reader or reader.corners is None:
                 return None
             return reader.glance(picture, search=False)
         finally:
             self._reader_lock.release()
 
+    def _live_reader(self) -> ClockReader | GuidedReader | None:
+        reading = self._reading
+        return reading.reader if reading else None
+
     def step(self, patience: float = 1.0) -> bool:
         """Do the most urgent thing. False if there was nothing to do."""
-        reading = self._reading
-        is_behind = reading and (reading.unread or reading.unchecked)
-        task = partial(self._read, reading) if reading and is_behind else self._next_task(patience)
-        if task:
-            self._attempt(task)
-        reading = self._reading
-        if reading and reading.record.end and not (reading.unread or reading.next_game):
-            self._attempt(partial(self._write_up, reading))
-        self._attempt(self._report)
+        can_wait = self._what_can_wait()
+        if self._step_first(0 if can_wait else patience):
+            return True
+        if can_wait:
+            self._attempt(can_wait)
+        self._after_step()
+        return can_wait is not None
+
+    def _step_first(self, patience: float) -> bool:
+        reading, was_busy = self._reading, self._is_busy
+        if reading and self._is_live_behind():
+            task: Callable[[], object] = partial(self._read, reading)
+        else:
+            try:
+                task = self._tasks.get(timeout=_SHOOTING_SECONDS if self._is_shooting else patience)
+            except queue.Empty:
+                return self._is_shooting
+        self._is_busy = True
+        self._attempt(task)
+        self._is_busy = was_busy
+        self._after_step()
+        return True
+
+    def _after_step(self) -> None:
+        if self._reading is not self._interrupted:
+            self._attempt(self._report)
         if (disk := messages.DiskNews(self.saver.write_waiting())) != self._disk:
             self._disk = disk
             self._send(disk)
-        return task is not None
+        self.stepped_at = time.monotonic()
 
-    def _next_task(self, patience: float) -> Callable[[], object] | None:
+    def _what_can_wait(self) -> Callable[[], object] | None:
+        reading = self._reading
+        if reading and reading.record.end:
+            if self._owes_write_up(reading) and not (reading.unread or reading.next_game):
+                return partial(self._unhurried, reading, self._write_up, reading)
+            if reading.unread or reading.unchecked:
+                return partial(self._unhurried, reading, self._read, reading)
+        if self._background.has_work:
+            return partial(self._unhurried, None, self._background.step)
+        return None
+
+    @staticmethod
+    def _owes_write_up(reading: GameReading) -> bool:
+        return bool(reading.record.end) and reading.written != reading.record.pgn_version
+
+    def _unhurried(
+        self, reading: GameReading | None, work: Callable[..., object], *arguments: object
+    ) -> None:
+        """`reading` is that of the game on the board, if the work is on that."""
+        outer, self._interrupted = self._interrupted, reading
         try:
-            return self._tasks.get(timeout=0 if self._chores else patience)
-        except queue.Empty:
-            return self._chores.popleft() if self._chores else None
+            with giving_way(self._is_wanted, self._catch_up):
+                work(*arguments)
+        finally:
+            self._interrupted = outer
+
+    def _is_wanted(self) -> bool:
+        if not (tasks := self._tasks.queue):
+            return self._is_shooting and not self._interrupted
+        is_interrupted = self._interrupted and self._interrupted is self._reading
+        return not (is_interrupted and tasks[0].func in (self.take, self.update, self.look))
+
+    def _catch_up(self) -> None:
+        while self._is_wanted() or self._is_live_behind():
+            self._step_first(0)
+
+    def _is_live_behind(self) -> bool:
+        reading = self._reading
+        return bool(reading and not reading.record.end and reading.unread)
 
     def _attempt(self, task: Callable[[], object]) -> None:
         try:
@@ -119,7 +206,7 @@ class ReadingThread:
             self._send(messages.Trouble(describe(error)))
 
     def _read(self, reading: GameReading) -> None:
-        with self._reader_lock:
+        with nullcontext() if reading.record.end else self._reader_lock:
             reading.read_next(live=True) if reading.unread else reading.check_next()
         self._note_news()
         if reading.next_game and not reading.unread:
@@ -195,8 +282,11 @@ class ReadingThread:
 
     def update(self, record: Record, afresh: bool) -> None:
         if reading := self._reading:
-            with self._reader_lock:
-                reading.update(record, afresh)
+            if record.end and reading.record.end:  # A correction may take long.
+                self._unhurried(reading, reading.update, record, afresh)
+            else:
+                with self._reader_lock:
+                    reading.update(record, afresh)
             self._note_news()
 
     def look(self, picture: np.ndarray, taken_at: int, paused: bool, last: bool = False) -> None:
@@ -235,42 +325,43 @@ class ReadingThread:
 
     def frame(self, picture: np.ndarray) -> messages.Frame:
         """For the page. In a game, the grid that the reader follows is drawn on it."""
-        reader = self._reading and self._reading.reader
+        reader = self._live_reader()
         return frame_of(picture, self.corners, reader.grid if reader else None)
 
     def leave(self) -> None:
-        """The game is over and done with."""
+        """The game is over, and whatever is left to do of it can wait."""
+        if (reading := self._reading) and self._owes_write_up(reading):
+            if self._background.is_full and reading is not self._interrupted:
+                reading.update(reading.record, afresh=True)
+            self._background.take_over(reading)
         self._reading = self.corners = None
         self._board = messages.BoardNews()
 
     def settle(self, game_id: str) -> None:
-        game = self._store.game(game_id)
+        self._background.settle(game_id)
+
+    def _open(self, game: StoredGame) -> GameReading:
         record = game.record()
         album = self.album_of(game, record)
         shots = playing_order(album.shots(), record.presses_in_game)
-        reading = self._new_reading(messages.Follow(game_id, record), album, shots)
-        while reading.unread:
-            with self._reader_lock:
-                reading.read_next()
-        self._write_up(reading)
+        return self._new_reading(messages.Follow(game.id, record), album, shots)
 
     def prune(self, before: str, keep: Collection[str]) -> None:
-        budget = self._setup.config.storage.pictures_mb * 1_000_000
-        self._chores.append(partial(self._pruner.prune, budget, before, keep))
+        storage = self._setup.config.storage
+        budget, reserve = storage.pictures_mb * 1_000_000, storage.reserve_mb * 1_000_000
+        self._background.prune(self._pruner.steps(budget, before, keep, reserve))
 
     def _write_up(self, reading: GameReading) -> None:
-        game, record = reading.game, reading.record
+        game, record, album = reading.game, reading.record, reading.album
         if reading.written == record.pgn_version:
             return
+        reading.written = record.pgn_version
         if not reading.concluded:
-            with self._reader_lock:
-                reading.conclude()
-        transcript, reading.written = reading.final, record.pgn_version
+            reading.conclude()
+        transcript = reading.final
         assert transcript
         self._finals.append((game.id, transcript))
         self._send(reading.progress(live=False))
         self._send(write_up(game.id, record, transcript))
         if transcript.box and self._setup.config.storage.crop:
-            self._chores.extend(
-                partial(reading.album.crop, s, transcript.box) for s in transcript.shots
-            )
+            self._background.add_chore(map(album.crop, transcript.shots, repeat(transcript.box)))

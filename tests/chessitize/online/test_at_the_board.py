@@ -81,3 +81,14 @@ def test_a_board_that_is_turned_round_is_read_as_surely(table):
     show_turned("Nf3")
     table.press(True)
     assert table.moves == ("e4", "e5", "Nf3")
+
+
+def test_a_worker_that_is_back_at_once_sends_no_move_unasked(table):
+    table.worker_runs = False
+    table.own("Nf3")
+    table.board.pop()
+    table.move("Nc3")
+    table.now += 500
+    table.new_worker()
+    assert table.moves == ("e4", "e5")
+    assert table.guidance.doubt[0].san == "Nc3"

@@ -1,9 +1,10 @@
 import cv2
 import numpy as np
 import pytest
-from chess import D1, E1, WHITE
+from chess import D1, E1, WHITE, Board
 
 from chessitize.config import StorageSettings
+from chessitize.daemon.worker.game_reading import may_be_lined_up
 from chessitize.journal.album import Album
 from chessitize.journal.shots import Shot
 from chessitize.reading.set_up import side_of_white
@@ -86,3 +87,10 @@ def test_a_fault_in_writing_up_one_game_stops_no_later_one(rig, monkeypatch):
     rig.play(["e4"])
     rig.end("0-1")
     assert rig.pgn.next().san() == "e4"
+
+
+@pytest.mark.parametrize(("differences", "may_be"), [(2, False), (4, False), (9, True), (18, True)])
+def test_only_a_picture_far_from_a_middlegame_may_be_the_next_games(differences, may_be):
+    board = Board("r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N1BN2/PP2BPPP/R2Q1RK1 w - - 0 10")
+    assert may_be_lined_up(board, differences, 1) is may_be
+    assert may_be_lined_up(Board(), differences, 1)
