@@ -12,6 +12,7 @@ SURE = 0.995
 _PLAINLY_WRONG = -6.0
 """A square fits so badly only if both what it holds and whether it has changed speak against it."""
 _SUSPECT = -3.5
+_UNLIKELY = 0.1
 _BORNE_OUT = -2.0
 """A move's own squares must fit better than this."""
 _LEAD = 2.0
@@ -37,8 +38,7 @@ class Comparison:
         table = Fit(sight, self._before).table(self._before if has_change else None)
         self._loss = table - table.max(axis=1, keepdims=True)
         self._plainly_wrong = _PLAINLY_WRONG if has_change else _SUSPECT
-        odds = sight.evidence.content
-        self._is_denied = (odds < 0.5)[:, CONTENT_OF_CODE]
+        self._odds = sight.evidence.content[:, CONTENT_OF_CODE]
 
     def wrong(self, board: chess.Board) -> Squares:
         """The squares that plainly do not hold what this position has there."""
@@ -78,7 +78,7 @@ class Comparison:
         is_borne_out = loss[own].min() > _BORNE_OUT
         is_move = scores[best] > unmoved and (is_borne_out or not self._wrong(codes).any())
         odds = np.exp(np.append(scores, unmoved) - max(scores[best], unmoved))
-        fits = is_borne_out and (loss * self._is_denied[SQUARES, codes]).min() > _SUSPECT
+        fits = is_borne_out and (loss * (self._odds[SQUARES, codes] < 0.5)).min() > _SUSPECT
         is_sure = is_move and fits and self._visible[own].all() and odds[best] / odds.sum() >= SURE
         return Choice(tuple(moves[n] for n in order), bool(is_move), bool(is_sure))
 
@@ -96,7 +96,9 @@ class Comparison:
         return float(self._loss[SQUARES, codes].sum())
 
     def _wrong(self, codes: np.ndarray) -> np.ndarray:
-        return self._loss[SQUARES, codes] < self._plainly_wrong
+        """A piece that comes to stand beside a square can make that seem to have changed."""
+        is_denied = (codes != self._before) | (self._odds[SQUARES, codes] < _UNLIKELY)
+        return (self._loss[SQUARES, codes] < self._plainly_wrong) & is_denied
 
 
 def _looks_other(one: np.ndarray, other: np.ndarray) -> bool:

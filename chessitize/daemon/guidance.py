@@ -4,8 +4,7 @@ from chessitize.daemon.messages import Sighting
 from chessitize.daemon.state import State
 from chessitize.journal.guided import Guided
 from clock.guidance import Guidance, Named, Wish
-
-USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+from upload.pgntext import USUAL_START
 
 
 def sighting(state: State) -> Sighting | None:

@@ -15,6 +15,7 @@ from chessitize.opponents import opponent
 from chessitize.opponents.opponent import Opponent, Say, Standing, Word
 from clock.control import Method
 from clock.guidance import Terms, Wish
+from upload.pgntext import USUAL_START
 
 _NOT_GUIDED = "no game against an opponent is in progress; start one first"
 
@@ -82,7 +83,7 @@ class Guide:
             if clock.period(clock.turn).method is Method.UP
             else (clock.white.ms, clock.black.ms)
         )
-        fen = record.start.fen or guidance.USUAL_START
+        fen = record.start.fen or USUAL_START
         return Standing(state.game or "", guided.terms, fen, guided.moves, guided.heard, ms)
 
     def see(self, now: int) -> None:

@@ -172,3 +172,14 @@ def test_a_pawn_game_between_two_people_is_stored_and_never_sent(state):
         table.change(events.Send())
     assert table.after_a_power_cut().entry is None
     assert cli.main(["games", "edit", "last", "--white", "Ann"]) == 0
+
+
+def test_a_square_that_only_seems_to_change_holds_up_no_reply(state):
+    table = Table(state, ["e5", "Nf6", "d5", "d4", "Be6"])
+    table.begin()
+    table.exchange("h3", "a4", "Nc3", "Ra2")
+    table.own("Nb1")  # The knight and the rook now all but hide a1.
+    if table.guidance.doubt:
+        table.do(lambda at: table.core.guide.say_move("Nb1", at))
+    table.make_reply()
+    assert (table.guidance.awaited, table.wrong, len(table.moves)) == (None, {}, 10)
