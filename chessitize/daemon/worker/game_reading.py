@@ -27,6 +27,8 @@ from chessitize.reading.clock_reader import ClockReader, MakeReader
 from chessitize.reading.guided import GuidedReader
 from chessitize.reading.replay import A_MOVE, Replay
 from chessitize.reading.set_up import MOST_PLIES, find_set_up
+from tracker.evidence import Evidence, contents_of
+from tracker.fit import SQUARES
 from tracker.reading import SURE_ENDING, Ending, Reading
 
 MAX_FAULTS = 3
@@ -38,15 +40,18 @@ _LINED_UP = (
     chess.BB_BACKRANKS | chess.BB_RANK_2 | chess.BB_RANK_7,
     chess.BB_FILE_A | chess.BB_FILE_B | chess.BB_FILE_G | chess.BB_FILE_H,
 )
+_ODDS_AND_MISREADINGS = 6
 
 
-def may_be_lined_up(board: chess.Board, differences: int, plies: int) -> bool:
-    """Whether a picture that differs from a position on so many squares may be of a new game.
-
-    It allows for that many plies, for odds, and for half of the differences going unseen.
-    """
-    apart = min(chess.popcount(board.occupied ^ armies) for armies in _LINED_UP)
-    return apart <= 2 * (differences + plies + 1)
+def is_still_in_play(seen: Evidence | None, board: chess.Board, plies: int) -> bool:
+    """Whether what an arm leaves in view is this position, and no start that many plies on."""
+    if seen is None:
+        return False
+    in_view, agrees = seen.hidden < 0.3, seen.content[SQUARES, contents_of(board)] > 0.5
+    confirmed = int(chess.SquareSet(np.flatnonzero(in_view & agrees).tolist()))
+    apart = min(chess.popcount(confirmed & (board.occupied ^ armies)) for armies in _LINED_UP)
+    is_near = (in_view & ~agrees).sum() <= _FEW_PLIES
+    return bool(is_near) and apart > 2 * plies + _ODDS_AND_MISREADINGS
 
 
 @dataclass(frozen=True)
@@ -172,8 +177,10 @@ class GameReading:
         if before and is_due:  # A press since the last move may have been the next game's too.
             unseen = max(unseen, len(self._earlier) - 1)
         plies = 1 + unseen + is_due
-        is_plain = moves and differences and not (is_due or record.fen or record.start.scan)
-        if is_plain and not may_be_lined_up(so_far.board(), len(differences or ()), plies):
+        seen_now = None
+        if before and not (is_due or record.fen or record.start.scan):
+            seen_now = before.reader.glance(picture, search=False).evidence
+        if is_still_in_play(seen_now, so_far.board(), plies):
             return  # The search for a board costs ten pictures, which a scramble cannot spare.
         at_odds = is_due or len(differences or ()) > _FEW_PLIES
         make_reader = self._readers.make_reader

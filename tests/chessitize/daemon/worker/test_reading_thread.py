@@ -4,12 +4,14 @@ import pytest
 from chess import D1, E1, WHITE, Board
 
 from chessitize.config import StorageSettings
-from chessitize.daemon.worker.game_reading import may_be_lined_up
+from chessitize.daemon.worker.game_reading import is_still_in_play
 from chessitize.journal.album import Album
 from chessitize.journal.shots import Shot
+from chessitize.reading.reader import GameReader
 from chessitize.reading.set_up import side_of_white
 from clock.keys import Side
 from tests.chessitize import toy
+from tests.chessitize.guided.table import picture_of
 from tests.chessitize.rig import Rig, sans
 from tests.chessitize.toy import OPENING
 
@@ -89,8 +91,14 @@ def test_a_fault_in_writing_up_one_game_stops_no_later_one(rig, monkeypatch):
     assert rig.pgn.next().san() == "e4"
 
 
-@pytest.mark.parametrize(("differences", "may_be"), [(2, False), (4, False), (9, True), (18, True)])
-def test_only_a_picture_far_from_a_middlegame_may_be_the_next_games(differences, may_be):
-    board = Board("r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N1BN2/PP2BPPP/R2Q1RK1 w - - 0 10")
-    assert may_be_lined_up(board, differences, 1) is may_be
-    assert may_be_lined_up(Board(), differences, 1)
+def test_an_arm_over_a_middlegame_calls_for_no_search_for_the_next_game():
+    board = Board("2r3k1/1b3pp1/p3pn1p/1p1p4/3P4/1PN1P1P1/P4PBP/2R3K1 w - - 0 24")
+    reader = GameReader(board)
+    reader.add(picture := picture_of(board.board_fen()))
+    height, width = picture.shape[:2]
+    arm = cv2.line(picture.copy(), (0, height // 2), (width // 2, height // 2), (120, 150, 205), 80)
+    covered, lined_up = reader.glance(arm), reader.glance(picture_of(Board().board_fen()))
+    assert not covered.clear
+    assert is_still_in_play(covered.evidence, board, 1)
+    assert not is_still_in_play(lined_up.evidence, board, 1)
+    assert not is_still_in_play(lined_up.evidence, Board(), 1)
