@@ -161,7 +161,7 @@ def fits(use: str, scratch: Path, lichess: StandIn) -> bool:
     parts = " + ".join(f"{name.split('.')[-1]} {peak:.0f}" for name, peak in by_program.items())
     print(f"{use}: {parts} = {total:.0f} MB (limit {limit})")
     if has_engine and all(name.startswith("chessitize") for name in by_program):
-        print("No engine ran. Install Stockfish, or name one with --engine.")
+        print("No engine ran. Install it, or name another with --engine.")
         return False
     return total < limit
 
@@ -174,7 +174,7 @@ def main() -> int:
     parser.add_argument(
         "--with", dest="uses", nargs="*", metavar="USE", help=f"only memory, in {', '.join(USES)}"
     )
-    parser.add_argument("--engine", default="stockfish")
+    parser.add_argument("--engine", default="fairy-stockfish", help="by default a Zero 2 W's")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, StandIn() as lichess:
         config = Path(scratch, "config.toml")
