@@ -3,6 +3,7 @@
 import numpy as np
 
 from vision.finder import find_boards, is_diagram
+from vision.finder.notes import notes_on
 from vision.grid import CENTRES, Grid
 
 _OFF_CENTRE = 0.3
@@ -11,8 +12,14 @@ _OFF_CENTRE = 0.3
 
 def boards_in(picture: np.ndarray) -> list[list[Grid]]:
     """Each board's placements. Real boards come before diagrams; then large, central ones."""
-    size = picture.shape[1], picture.shape[0]
+    notes = notes_on(picture)
+    if "boards" not in notes:
+        notes["boards"] = _boards_in(picture)
+    return [list(grids) for grids in notes["boards"]]
 
+
+def _boards_in(picture: np.ndarray) -> list[list[Grid]]:
+    size = picture.shape[1], picture.shape[0]
     boards = list(find_boards(picture))
     if len(boards) < 2:
         return boards

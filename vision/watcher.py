@@ -5,6 +5,7 @@ import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from tracker.evidence import Evidence
@@ -21,6 +22,7 @@ _ARM = 0.8
 _LONGEST_LOOK_BACK = 3
 _BLOCKED = 32
 """With more squares hidden than this, what is left is as likely to be noise as board."""
+_GIST, _UNCHANGED = 80, 0.08
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,13 @@ def _portrayed(evidence: Evidence, picture: Pyramid, sampler: Sampler, number: i
     return dataclasses.replace(evidence, portraits=portraits)
 
 
+def _gist(picture: Pyramid) -> np.ndarray:
+    """Log brightness, too small for noise to show, and too large for a board not to."""
+    halvings = max(0, int(np.log2(min(picture.size) / _GIST)))
+    grey = cv2.cvtColor(picture.level(halvings), cv2.COLOR_BGR2GRAY)
+    return np.log(grey + np.float32(10))
+
+
 class Watcher:
     """Turns each picture into evidence, measuring change from the last one with no arm in it."""
 
@@ -61,6 +70,8 @@ class Watcher:
         self._reference = _Reference(self._first, shares, _hidden(self.first_evidence), 0)
         self._latest = self._reference
         self._count = 1
+        self._in_vain: np.ndarray | None = None
+        """The gist of the picture that was last searched, if the board has not been seen since."""
 
     def fork(self) -> "Watcher":
         """A watcher that goes on from here by itself. What they share is never changed."""
@@ -90,6 +101,8 @@ class Watcher:
         picture = None if picture is None else Pyramid.of(picture)
         seen = None if picture is None else self._read(picture, self._reference, search=True)
         self._count += 1
+        if picture is not None and not (seen is None and self._was_searched(picture)):
+            self._in_vain = None if seen else _gist(picture)
         if picture is None or seen is None:
             return None
         if skip_blocked and (seen[0].hidden > 0.5).sum() > _BLOCKED:
@@ -114,12 +127,19 @@ class Watcher:
         seen = self._read(picture, self._reference, search=True)
         return seen[0] if seen else None
 
+    def _was_searched(self, picture: Pyramid) -> bool:
+        """Whether it shows just what one with no board did, as when a cloth lies there."""
+        if self._in_vain is None:
+            return False
+        gist = _gist(picture)
+        return gist.shape == self._in_vain.shape and abs(gist - self._in_vain).max() < _UNCHANGED
+
     def _read(
         self, picture: np.ndarray | Pyramid, reference: _Reference, search: bool
     ) -> tuple[Evidence, _Reference] | None:
-        frame = follow(
-            Pyramid.of(picture), self._first, reference.frame, self._others, search=search
-        )
+        picture = Pyramid.of(picture)
+        search = search and not self._was_searched(picture)
+        frame = follow(picture, self._first, reference.frame, self._others, search=search)
         if frame is None:
             return None
         shares = Shares(frame.view)

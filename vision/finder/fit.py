@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from vision.finder.edges import Sightings
+from vision.finder.view import inverted
 from vision.grid import BEND_TERMS, Grid, bend_terms, transform
 
 NOISE_SQUARES, NOISE_PIXELS = 0.016, 0.45
@@ -20,7 +21,7 @@ _NODE_SOLVER = np.linalg.pinv(bend_terms(_NODES))
 def fit_grid(grid: Grid, seen: Sightings, size: np.ndarray, slack: float) -> Grid:
     """Improve `grid`, which is right to about `slack` squares, in a picture of that size."""
     each = np.arange(len(seen.axes)), seen.axes
-    places = transform(np.linalg.pinv(grid.matrix), seen.points)
+    places = transform(inverted(grid.matrix), seen.points)
     targets = (places - seen.places)[each]
     rows = np.concatenate([_homography_fields(seen.places), _bend_fields(seen.places)], 2)[each]
     rows = np.column_stack([rows, seen.signs])
@@ -67,10 +68,13 @@ def _priors(grid: Grid, size: np.ndarray) -> list[np.ndarray]:
     bends = np.vstack([np.zeros((8, 2 * BEND_TERMS)), _true_bends()])
     lens = np.column_stack([flat, LENS * bends @ _lens_bend(grid, size)])
     priors = [flat, lens, *(np.hstack([lens, curl * bends]) for curl in CURLS)]
-    priors = [np.pad(prior, (0, 1)) for prior in priors]
-    for prior in priors:
-        prior[-1, -1] = SHRINKAGE
-    return priors
+    return list(map(_with_shrinkage, priors))
+
+
+def _with_shrinkage(prior: np.ndarray) -> np.ndarray:
+    wider = np.zeros((prior.shape[0] + 1, prior.shape[1] + 1))
+    wider[:-1, :-1], wider[-1, -1] = prior, SHRINKAGE
+    return wider
 
 
 def _lens_bend(grid: Grid, size: np.ndarray) -> np.ndarray:
@@ -78,7 +82,7 @@ def _lens_bend(grid: Grid, size: np.ndarray) -> np.ndarray:
     pixels = transform(grid.matrix, _NODES)
     outward = pixels - size / 2
     radii = np.minimum((outward**2).sum(1, keepdims=True) / (size @ size / 4), 1.5)
-    moved = transform(np.linalg.pinv(grid.matrix), pixels + 1e-3 * outward * radii)
+    moved = transform(inverted(grid.matrix), pixels + 1e-3 * outward * radii)
     return _bend_of((moved - _NODES) / 1e-3).T.ravel()
 
 

@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from vision.finder.saddles import ACROSS_EDGES, Seed, squared_distances
-from vision.finder.view import sample
+from vision.finder.view import inverted, sample
 from vision.grid import transform
 
 TOLERANCE = 0.17  # squares
 MAX_GROWN, MAX_STEPS = 12, 30
 MIN_NODES, MANY_NODES = 5, 20
+MORE_NODES = 1.3  # times as many, for a lattice to be worth trying again
 RIVAL_STRENGTH = 0.6  # of a seed that is still worth growing after a lattice of many nodes
+_RIDGE = np.diag([1e-9] * 6 + [0.1] * 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,13 @@ class Lattice:
     def count_edges(self) -> int:
         """The pairs of neighbouring nodes. A lattice that grew by chance has gaps."""
         return int((squared_distances(self.nodes, self.nodes) == 1).sum()) // 2
+
+    def repeats(self, other: "Lattice") -> bool:
+        """Whether it is hardly larger than the other, and mostly made of the same saddles."""
+        if len(self.nodes) > MORE_NODES * len(other.nodes):
+            return False
+        places = transform(inverted(other.matrix), self.points)
+        return bool((squared_distances(places, other.nodes).min(1) < 0.3**2).mean() > 0.6)
 
     def mapped(self, matrix: np.ndarray) -> "Lattice":
         return Lattice(self.nodes, transform(matrix, self.points), matrix @ self.matrix)
@@ -54,10 +64,11 @@ def _covered(lattice: Lattice, corners: np.ndarray) -> np.ndarray:
     """Which seeds are squares of this lattice."""
     if not len(corners):
         return np.zeros(0, bool)
-    places = _complex(transform(np.linalg.pinv(lattice.matrix), corners))
+    places = _complex(transform(inverted(lattice.matrix), corners))
     nodes = places.round()
-    on_nodes = (np.abs(places - nodes) < 0.3) & np.isin(nodes, _complex(lattice.nodes))
-    return on_nodes.all(1) & (np.abs(np.diff(places)) < 1.2).all(1)
+    covered = (np.abs(places - nodes) < 0.3).all(1) & (np.abs(np.diff(places)) < 1.2).all(1)
+    covered[covered] = (nodes[covered][..., None] == _complex(lattice.nodes)).any(2).all(1)
+    return covered
 
 
 def _grow(smooth: np.ndarray, saddles: np.ndarray, seed: Seed) -> Lattice:
@@ -74,7 +85,7 @@ def _grow(smooth: np.ndarray, saddles: np.ndarray, seed: Seed) -> Lattice:
             break
         good = _chequered(smooth, Lattice(nodes, points, lattice.matrix), seed.contrast)
         nodes, points = nodes[good], points[good]
-        if len(nodes) > len(lattice.nodes) and np.linalg.det(np.cov(nodes.T)) > 0.01:
+        if len(nodes) > len(lattice.nodes) and _is_spread(nodes):
             lattice, reach = _fitted(nodes, points), 1
         elif reach == 1 and len(nodes) > 3:
             reach = 2
@@ -83,12 +94,19 @@ def _grow(smooth: np.ndarray, saddles: np.ndarray, seed: Seed) -> Lattice:
     return lattice
 
 
+def _is_spread(nodes: np.ndarray) -> bool:
+    """Whether they lie on more than one line."""
+    offsets = nodes - nodes.sum(0) / len(nodes)
+    return cv2.determinant(offsets.T @ offsets / (len(nodes) - 1)) > 0.01
+
+
 def _matches(saddles: np.ndarray, lattice: Lattice, reach: int) -> tuple[np.ndarray, np.ndarray]:
     """The saddle nearest to each node within `reach` of the lattice."""
-    inverse = np.linalg.pinv(lattice.matrix)
+    inverse = inverted(lattice.matrix)
     places = transform(inverse, saddles)
     low, high = lattice.nodes.min(0) - reach - 0.5, lattice.nodes.max(0) + reach + 0.5
-    index = np.flatnonzero(((places > low) & (places < high)).all(1))
+    x, y = places.T
+    index = np.flatnonzero((x > low[0]) & (x < high[0]) & (y > low[1]) & (y < high[1]))
     places = places[index]
     # Lenses and curled boards leave the homography, so follow the nearby nodes' errors.
     gaps = squared_distances(places, lattice.nodes)
@@ -115,14 +133,16 @@ def _chequered(smooth: np.ndarray, lattice: Lattice, contrast: float) -> np.ndar
 
 def _fitted(nodes: np.ndarray, points: np.ndarray) -> Lattice:
     """The homography by least squares, leaning to no perspective while the nodes are few."""
-    origin, centre, scale = nodes.mean(0), points.mean(0), points.std(0).mean() + 1e-6
-    board, pixels = nodes - origin, (points - centre) / scale
+    origin, centre = nodes.sum(0) / len(nodes), points.sum(0) / len(nodes)
+    board, pixels = nodes - origin, points - centre
+    scale = np.sqrt(np.square(pixels).sum(0) / len(nodes)).sum() / 2 + 1e-6
+    pixels /= scale
     rows: np.ndarray = np.zeros((len(nodes), 2, 8))
-    rows[:, 0, :3] = rows[:, 1, 3:6] = np.column_stack([board, np.ones(len(nodes))])
+    rows[:, 0, :2] = rows[:, 1, 3:5] = board
+    rows[:, 0, 2] = rows[:, 1, 5] = 1
     rows[:, :, 6:] = -pixels[:, :, None] * board[:, None]
     rows = rows.reshape(-1, 8)
-    ridge = np.diag([1e-9] * 6 + [0.1] * 2)
-    matrix = np.append(np.linalg.solve(rows.T @ rows + ridge, rows.T @ pixels.ravel()), 1)
+    matrix = np.append(np.linalg.solve(rows.T @ rows + _RIDGE, rows.T @ pixels.ravel()), 1)
     before = np.array([[1, 0, -origin[0]], [0, 1, -origin[1]], [0, 0, 1]])
     after = np.array([[scale, 0, centre[0]], [0, scale, centre[1]], [0, 0, 1]])
     return Lattice(nodes, points, after @ matrix.reshape(3, 3) @ before)

@@ -10,6 +10,7 @@ from vision.finder.view import sample
 RING_RADIUS = 3.6
 PEAKS, KEPT, NEIGHBOURS, SEEDS = 2000, 500, 16, 600  # at each scale
 MIN_STRENGTH = 0.3
+STARK = 10.0  # a seed's contrast times its diagonal in pixels, over the noise
 # Two places astride each edge that leaves a node. The first is coloured like the square at +x, +y.
 ACROSS_EDGES = (
     np.array([[[2, 1], [2, -1]], [[1, 2], [-1, 2]], [[-2, -1], [-2, 1]], [[-1, -2], [1, -2]]]) / 2
@@ -33,9 +34,9 @@ class Seed:
     strength: float
 
 
-def find_saddles(levels: list[np.ndarray]) -> tuple[np.ndarray, list[Seed]]:
-    """The saddles' pixels at every scale, and the seeds, best first."""
-    parts, seeds = [], []
+def find_saddles(levels: list[np.ndarray], noise: float) -> tuple[np.ndarray, list[Seed]]:
+    """The saddles' pixels at every scale, and the seeds that are no mere noise, best first."""
+    parts, seeds = [], list[Seed]()
     for level, smooth in enumerate(levels):
         found = _symmetric(smooth, _peaks(smooth))
         parts.append(found.points * 2**level)
@@ -43,23 +44,24 @@ def find_saddles(levels: list[np.ndarray]) -> tuple[np.ndarray, list[Seed]]:
             continue
         trios = _trios(found.points, _links(smooth, found))
         contrasts, strengths = _chequering(smooth, trios)
+        trios = trios * 2**level
+        sizes = np.linalg.norm(trios[:, 0] - trios[:, 2], axis=1)
         best = np.argsort(-strengths)[:SEEDS]
-        seeds += [
-            Seed(trios[i] * 2**level, contrasts[i], strengths[i])
-            for i in best
-            if strengths[i] > MIN_STRENGTH
-        ]
+        best = best[((strengths > MIN_STRENGTH) & (abs(contrasts) * sizes > STARK * noise))[best]]
+        seeds += map(Seed, trios[best], contrasts[best].tolist(), strengths[best].tolist())
     return np.concatenate(parts), sorted(seeds, key=lambda seed: -seed.strength)
 
 
 def _peaks(smooth: np.ndarray) -> np.ndarray:
     """Where the brightness curves up one way and down the other, to a fraction of a pixel."""
-    response = np.square(cv2.Sobel(smooth, cv2.CV_32F, 1, 1))
-    response -= cv2.Sobel(smooth, cv2.CV_32F, 2, 0) * cv2.Sobel(smooth, cv2.CV_32F, 0, 2)
-    peak = (response >= cv2.dilate(response, np.ones((5, 5), np.uint8))) & (response > 1e-5)
-    y, x = np.nonzero(peak[2:-2, 2:-2])
-    best = np.argsort(-response[y + 2, x + 2])[:PEAKS]
-    y, x = y[best] + 2, x[best] + 2
+    response, across = cv2.Sobel(smooth, cv2.CV_32F, 1, 1), cv2.Sobel(smooth, cv2.CV_32F, 2, 0)
+    response *= response
+    across *= cv2.Sobel(smooth, cv2.CV_32F, 0, 2)
+    response -= across
+    peak = (response >= cv2.dilate(response, np.ones((5, 5), np.uint8), across)) & (response > 1e-5)
+    peak[:2] = peak[-2:] = peak[:, :2] = peak[:, -2:] = False
+    places = np.flatnonzero(peak)
+    y, x = np.divmod(places[np.argsort(-response.ravel()[places])[:PEAKS]], peak.shape[1])
     dx = vertex(response[y, x - 1], response[y, x], response[y, x + 1])
     dy = vertex(response[y - 1, x], response[y, x], response[y + 1, x])
     return np.stack([x + dx, y + dy], 1)
@@ -71,8 +73,12 @@ def vertex(before: np.ndarray, peak: np.ndarray, after: np.ndarray) -> np.ndarra
 
 
 def squared_distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
-    a, b = points.astype(np.float32), others.astype(np.float32)
-    return np.square(a[:, :1] - b[:, 0]) + np.square(a[:, 1:] - b[:, 1])
+    a, b = points.astype(np.float32), others.T.astype(np.float32, order="C")
+    across, down = a[:, :1] - b[0], a[:, 1:] - b[1]
+    across *= across
+    down *= down
+    across += down
+    return across
 
 
 def _symmetric(smooth: np.ndarray, points: np.ndarray) -> _Saddles:
@@ -111,8 +117,8 @@ def _links(smooth: np.ndarray, saddles: _Saddles) -> np.ndarray:
 
 def _trios(points: np.ndarray, links: np.ndarray) -> np.ndarray:
     """Each pair of links that could be two sides of a square."""
-    a, b = np.nonzero(links)
-    pair, c = np.nonzero(links[b])
+    a, b = np.divmod(np.flatnonzero(links), len(links))
+    pair, c = np.divmod(np.flatnonzero(links[b]), len(links))
     trios = points[np.stack([a[pair], b[pair], c], 1)]
     u, v = trios[:, 0] - trios[:, 1], trios[:, 2] - trios[:, 1]
     lengths = np.linalg.norm([u, v], axis=2)
@@ -127,6 +133,6 @@ def _chequering(smooth: np.ndarray, trios: np.ndarray) -> tuple[np.ndarray, np.n
     places = (nodes[:, None, None] + 0.35 * ACROSS_EDGES).reshape(-1, 2)
     values = sample(smooth, trios[:, [1]] + places @ sides).reshape(-1, 4, 4, 2)
     steps = ((values[..., 0] - values[..., 1]) * [[1], [1], [-1], [-1]]).reshape(-1, 16)
-    contrasts = np.median(steps, 1)
+    contrasts = np.sort(steps, 1)[:, 7:9].sum(1) / 2  # The median, which numpy is slow to find
     misfits = steps / (contrasts[:, None] + np.copysign(0.01, contrasts[:, None])) - 1
     return contrasts, np.exp(-((misfits / 0.5) ** 2)).mean(1)

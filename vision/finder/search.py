@@ -13,7 +13,7 @@ from vision.finder.edges import Edges, Sightings
 from vision.finder.fit import fit_grid, shifted
 from vision.finder.lattice import Lattice
 from vision.finder.placement import judge_placements
-from vision.finder.view import View, by_colour
+from vision.finder.view import View, by_colour, inverted
 from vision.grid import OUTLINE, Grid, transform
 
 MAX_BOARDS = 3
@@ -108,7 +108,11 @@ def _another(
 
 def _candidates(view: View, tries: Iterable[list[Lattice]]) -> list[Candidate]:
     found: list[Candidate] = []
-    for lattices in tries:
+    tried: list[Lattice] = []
+    for every in tries:
+        # Each attempt finds again what shows of a board behind a hand.
+        lattices = [each for each in every if found or not any(map(each.repeats, tried))]
+        tried += lattices[:MAX_LATTICES]
         rough, snapped = _rough_and_snapped(view, lattices)
         if rough and rough[0].support > SURE_SUPPORT and not _best(snapped):
             # A chequer that is no board, such as one out of focus, must not hide a fainter board.
@@ -123,7 +127,12 @@ def _rough_and_snapped(
     view: View, lattices: list[Lattice]
 ) -> tuple[list[Candidate], list[Candidate]]:
     rough = _best(_rough_candidates(view, lattices), MIN_SUPPORT * 0.7)
-    return rough, [_judged(view, _snap(view, c.grid, (0.25, 0.2, 0.15))) for c in rough]
+    snapped: list[Candidate] = []
+    for each in rough:
+        if each.support < MIN_SUPPORT and snapped and not _best(snapped, MIN_SUPPORT * 0.7):
+            continue  # A better placement than this has come to nothing.
+        snapped.append(_judged(view, _snap(view, each.grid, (0.25, 0.2, 0.15))))
+    return rough, snapped
 
 
 def _lattices_on(grid: Grid, lattices: list[Lattice]) -> list[Lattice]:
@@ -207,7 +216,7 @@ def _is_in_view(view: View, grid: Grid) -> bool:
 
 def _distance(grid: Grid, other: Grid, turn: int = 0) -> float:
     """How far apart two grids' corners lie at most, in ranks or files."""
-    corners = transform(np.linalg.pinv(grid.matrix), np.roll(other.corners, turn, 0))
+    corners = transform(inverted(grid.matrix), np.roll(other.corners, turn, 0))
     return float(np.abs(corners - grid.bent(OUTLINE)).max())
 
 
@@ -217,7 +226,7 @@ def _spread(grid: Grid, other: Grid) -> float:
 
 
 def _shares_lines(grid: Grid, other: Grid) -> bool:
-    shifts = transform(np.linalg.pinv(grid.matrix), other.corners) - grid.bent(OUTLINE)
+    shifts = transform(inverted(grid.matrix), other.corners) - grid.bent(OUTLINE)
     return bool(np.abs(shifts - shifts.mean(0).round()).max() < SAME_LINE)
 
 

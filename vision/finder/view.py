@@ -9,6 +9,7 @@ from vision.grid import CENTRES, Grid
 
 LONGEST, SHORTEST = 1024, 600
 LEVELS = 4
+STARK, FEW = 3.0, 20  # times the noise, and so many pixels of a halving
 LEAST_HUE = 8.0  # by which the two colours of square must differ, in bytes
 
 
@@ -32,6 +33,14 @@ class View:
     @property
     def size(self) -> np.ndarray:
         return np.array(self.levels[0].shape[::-1])
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether nothing as large as a square stands out from the noise."""
+        one_shade = np.exp(-self.levels[-1].mean())
+        noise = max(grain(self.levels[0]), one_shade)
+        details = (level - cv2.GaussianBlur(level, (0, 0), 2) for level in self.levels[2:])
+        return all((abs(d) > STARK * noise / 2**n).sum() < FEW for n, d in enumerate(details, 2))
 
     def grid_in_picture(self, grid: Grid) -> Grid:
         return Grid(self.to_picture @ grid.matrix, grid.bend)
@@ -74,6 +83,17 @@ def sample(image: np.ndarray, points: np.ndarray) -> np.ndarray:
     flat = points.reshape(len(points), -1, 2).astype(np.float32)
     values = cv2.remap(image, flat, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return values.reshape(points.shape[:-1])
+
+
+def inverted(matrix: np.ndarray) -> np.ndarray:
+    """As `np.linalg.pinv`, in a tenth of the time."""
+    return cv2.invert(np.asarray(matrix, float), flags=cv2.DECOMP_SVD)[1]
+
+
+def grain(image: np.ndarray) -> float:
+    """How much a pixel usually differs from the next, which is the noise."""
+    steps = abs(np.diff(image[::16]))
+    return float(np.median(steps)) if steps.size else 0.0
 
 
 def _resampling(scale: float) -> int:
