@@ -16,8 +16,11 @@ from tracker.reading import Ending
 CENTRE = (chess.D4, chess.E4, chess.D5, chess.E5)
 KINGS = code(chess.KING, chess.WHITE), code(chess.KING, chess.BLACK)
 _START = contents_of(chess.BaseBoard())
+_TURNS = np.array(TURNS)
 _CANDIDATES = 3
 _MISREAD = 6
+_NONSENSE = 16
+"""So many squares, hidden or wrong. The widest search mends no more."""
 
 
 def illegal_moves(line: Line, table: np.ndarray) -> Iterator[Line]:
@@ -49,7 +52,7 @@ def clearing(evidence: Evidence, codes: np.ndarray) -> Ending | None:
     visible = evidence.hidden < 0.5
     seen = evidence.content.argmax(axis=1)
     differs = seen != CONTENT_OF_CODE[codes]
-    from_start = (seen[start_squares(evidence)] != _START).sum()
+    from_start = _from_start(seen).min()
     if from_start <= _MISREAD and from_start + 2 < differs.sum():
         return Ending.SET_UP
     stood = visible & (codes > 0)
@@ -63,10 +66,16 @@ def clearing(evidence: Evidence, codes: np.ndarray) -> Ending | None:
     return None
 
 
+def is_nonsense(evidence: Evidence, codes: np.ndarray) -> bool:
+    """Whether so little of this position shows that no other way to it could explain more."""
+    agreement = evidence.content[SQUARES, CONTENT_OF_CODE[codes]]
+    return bool(((agreement < 0.5) | (evidence.hidden > 0.5)).sum() > _NONSENSE)
+
+
 def is_gone_back_to(evidence: Evidence, line: Line) -> bool:
     """Whether the picture is more like a position after one of these plies than like the start."""
     seen = evidence.content.argmax(axis=1)
-    from_start = (seen[start_squares(evidence)] != _START).sum()
+    from_start = _from_start(seen).min()
     least = min(from_start, _MISREAD)
     return any((seen != CONTENT_OF_CODE[ply.codes]).sum() < least for ply in line.last(line.length))
 
@@ -80,5 +89,9 @@ def is_false_start(evidence: Evidence, line: Line) -> bool:
 
 def start_squares(evidence: Evidence) -> np.ndarray:
     """Of the board's four turns, the order of squares that looks most like the start position."""
-    seen = evidence.content.argmax(axis=1)
-    return min(TURNS, key=lambda order: int((seen[order] != _START).sum()))
+    return TURNS[int(_from_start(evidence.content.argmax(axis=1)).argmin())]
+
+
+def _from_start(seen: np.ndarray) -> np.ndarray:
+    """For each turn of the board, on how many squares these contents are not the start's."""
+    return (seen[_TURNS] != _START).sum(axis=1)

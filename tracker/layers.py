@@ -36,6 +36,7 @@ LOOK_BACK = 10
 """How many pictures a widened search goes back."""
 LOST_AFTER = 9
 """With this many pictures unexplained in a row, too much has been played to search for."""
+_USUAL_OF = 7
 _MISFIT = 8.0
 """A picture that fits this much worse than usual is not explained."""
 
@@ -163,7 +164,9 @@ class Layers:
                 fits.append(node.steps[0].fit)
             elif not node.steps and self._first_fit is not None:
                 fits.append(self._first_fit - 3)
-        return statistics.median(fits[:7]) if fits else -5.0
+            if len(fits) == _USUAL_OF:
+                break
+        return statistics.median(fits) if fits else -5.0
 
 
 def _total(step: Step) -> float:

@@ -7,7 +7,7 @@ import functools
 import chess
 
 from tracker.evidence import Evidence
-from tracker.irregularities import start_squares
+from tracker.irregularities import is_nonsense, start_squares
 from tracker.prior.rescoring import Prior
 from tracker.reading import Reading
 from tracker.run import Picture, Run
@@ -85,7 +85,8 @@ class PieceTracker:
         if evidence and self._propose:
             is_new = len(evidence.portraits) >= _MANY_PORTRAITS
             is_open = self._outcome.confidence < _SURE
-            if not self._is_seen or (is_new and is_open) or self._is_surprised():
+            is_due = (is_new and is_open) or self._is_surprised()
+            if not self._is_seen or (is_due and not self._is_nonsense(evidence)):
                 self._weigh_starts()
             self._is_seen = True
 
@@ -122,16 +123,19 @@ class PieceTracker:
 
     def rematch(self) -> "tuple[int, PieceTracker] | None":
         """If the pieces were set up again: in which picture, and a tracker that starts there."""
-        if not (found := self._run.tracker.rematch()):
+        if (first := self._run.tracker.set_up_again_in()) is None:
             return None
-        pictures = self._pictures[found[0] :]
+        pictures = self._pictures[first:]
         assert pictures[0].evidence is not None
         order = start_squares(pictures[0].evidence)
         tracker = PieceTracker(Unstated.LINED_UP, self.prior)
         for picture in pictures:
             evidence = picture.evidence and picture.evidence.reordered(order)
             tracker.add(evidence, mover=picture.mover, pressed=picture.pressed)
-        return found[0], tracker
+        return first, tracker
+
+    def _is_nonsense(self, evidence: Evidence) -> bool:
+        return is_nonsense(self._run.turned(evidence), self._run.tracker.leader.codes)
 
     def _is_surprised(self) -> bool:
         if len(self._pictures) > _LATEST_SURPRISE:

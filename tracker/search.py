@@ -91,7 +91,7 @@ class Search:
         branch = _Branch(node, table, 0, counts)
         self._root(branch, node.line, 0.0)
         best = node.score + branch.perfect - self._reluctance
-        self._later(best + costs.TAKEBACK[1], functools.partial(self._take_back, node, table))
+        self._later(best + costs.TAKEBACK[1], functools.partial(self._take_back, branch))
         self._later(best + costs.ILLEGAL, functools.partial(self._break_rules, node, table))
 
     def start_far_back(self, node: Node) -> None:
@@ -137,14 +137,16 @@ class Search:
             heapq.heappush(self._queue, (-hope, next(self._order), job))
 
     def _root(self, branch: _Branch, line: Line, prior: float) -> None:
-        if branch.undone and self._is_hopeless(branch, line, prior):
+        if branch.undone and self._is_hopeless(branch, branch.counts, line, prior):
             return
         self._offer(branch, 0, line.board, line.codes[None], np.array([prior]), lambda _: line)
 
-    def _is_hopeless(self, branch: _Branch, line: Line, prior: float) -> bool:
+    def _is_hopeless(
+        self, branch: _Branch, counts: tuple[float, ...], line: Line, prior: float
+    ) -> bool:
         """A quick test for a takeback, of which four are tried at nearly every picture."""
-        stopping = score(branch.table, line.codes) + branch.counts[0]
-        playing_on = branch.perfect + costs.PLY + max(branch.counts[1:]) - self._reluctance
+        stopping = score(branch.table, line.codes) + counts[0]
+        playing_on = branch.perfect + costs.PLY + max(counts[1:]) - self._reluctance
         return branch.source.score + prior + max(stopping, playing_on) < self._floor
 
     def _offer(
@@ -230,8 +232,8 @@ class Search:
 
         self._offer(branch, depth + 1, line.board, positions, priors, make_line)
 
-    def _take_back(self, node: Node, table: np.ndarray) -> None:
-        line = node.line
+    def _take_back(self, onward: _Branch) -> None:
+        line = onward.source.line
         for undone in range(1, min(len(costs.TAKEBACK), line.length + 1)):
             if line.fixed:
                 return
@@ -240,8 +242,9 @@ class Search:
             if line.length == 0 and undone > 1:
                 # Unless play goes on, this is no takeback: the pieces were set up again.
                 counts = (-np.inf, *counts[1:])
-            branch = _Branch(node, table, undone, counts, replaced)
-            self._root(branch, line, costs.TAKEBACK[undone])
+            if not self._is_hopeless(onward, counts, line, costs.TAKEBACK[undone]):
+                branch = _Branch(onward.source, onward.table, undone, counts, replaced)
+                self._root(branch, line, costs.TAKEBACK[undone])
 
     def _take_far_back(self, node: Node, table: np.ndarray) -> None:
         """Only the earlier positions that look most like the picture are played on from."""

@@ -14,7 +14,7 @@ from tracker.fit import Fit, Sight, score
 from tracker.gaps.crossing import Crossing
 from tracker.gaps.gap import Gap
 from tracker.gaps.sequel import as_sequels, position_after
-from tracker.irregularities import clearing, start_squares
+from tracker.irregularities import clearing, is_nonsense
 from tracker.lattice import Node
 from tracker.layers import LOOK_BACK, LOST_AFTER, USUAL, WIDE, Fact
 from tracker.observation import Observation
@@ -42,7 +42,7 @@ class Tracker(Crossing):
             self._extend(self._picture, USUAL)
             if self._notice_gaps():
                 self._widened_at = self._picture
-            elif self._is_struggling(2) and self._picture >= self._widened_at + 3:
+            elif self._may_widen() and self._is_struggling(2):
                 self._widen()
 
     @property
@@ -83,23 +83,13 @@ class Tracker(Crossing):
         """The squares on which a picture plainly differs from the position of `reading`."""
         return differing_squares(evidence, self.reading().board(), self.leader, self._observations)
 
-    def rematch(self) -> "tuple[int, Tracker] | None":
-        """If the pieces were set up again: in which picture, and a tracker that starts there."""
+    def set_up_again_in(self) -> int | None:
+        """The picture in which the pieces were set up for another game, if they were."""
         leader = self.leader
         for first in range(self._picture + 1 - leader.unexplained, self._picture + 1):
             sight = self._observations[first].sight
-            if not sight or clearing(sight.evidence, leader.codes) is not Ending.SET_UP:
-                continue
-            order = start_squares(sight.evidence)
-            tracker = Tracker(prior=self.prior)
-            for observation in self._observations[first:]:
-                evidence = (
-                    observation.sight.evidence.reordered(order) if observation.sight else None
-                )
-                tracker.add(
-                    evidence, mover=observation.occasion.mover, pressed=observation.occasion.pressed
-                )
-            return first, tracker
+            if sight and clearing(sight.evidence, leader.codes) is Ending.SET_UP:
+                return first
         return None
 
     def _try_fix(self, ply: int, move: chess.Move) -> bool:
@@ -141,6 +131,13 @@ class Tracker(Crossing):
                     rest.add(evidence, mover=occasion.mover, pressed=occasion.pressed)
                 return as_sequels(rest.reading(), end)
         return ()
+
+    def _may_widen(self) -> bool:
+        """Not at every picture, nor at one that could not tell a better line from a worse."""
+        evidence = self._observations[-1].evidence
+        if self._picture < self._widened_at + 3:
+            return False
+        return not (evidence and is_nonsense(evidence, self.leader.codes))
 
     def _is_struggling(self, times: int) -> bool:
         """Whether the last pictures were hard to explain that many times, or contradict us."""

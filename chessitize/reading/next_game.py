@@ -8,6 +8,9 @@ import numpy as np
 from chessitize.reading.looks import Looks
 from chessitize.reading.reader import GameReader
 from chessitize.reading.track import Track
+from tracker.evidence import TURNS
+from tracker.irregularities import is_nonsense
+from tracker.line import codes_of
 from tracker.reading import Ending
 from tracker.unpressed import CLEARED
 
@@ -58,7 +61,16 @@ class NextGame:
         if track.differences is None:
             return False
         # A reader that has seen a mate says nothing of the pieces' being set up.
-        return track.reading.ending is Ending.SET_UP or self._away(picture) <= _ONE_PLY
+        if track.reading.ending is Ending.SET_UP:
+            return True
+        return self._may_be_start(track) and self._away(picture) <= _ONE_PLY
+
+    def _may_be_start(self, track: Track) -> bool:
+        """By what the track saw, with the board any way round. It saves a second reading."""
+        if not (self.start and (seen := track.reader.seen)):
+            return True
+        codes = codes_of(self.start.board)
+        return not all(is_nonsense(seen.reordered(turn), codes) for turn in TURNS)
 
     def _away(self, picture: np.ndarray) -> int:
         """On how many squares the picture differs from the start position."""

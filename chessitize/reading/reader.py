@@ -107,6 +107,8 @@ class GameReader:
         """Which of the boards in view to read: 0 is the one that the camera is aimed at."""
         self.other_boards: tuple[Grid, ...] = ()
         """Where boards are known to lie that must not be taken for this one."""
+        self.most_misplaced = len(chess.SQUARES)
+        """A first picture with more squares unlike the start's is refused at once."""
         self.location: locating.Location | None = None
         """In the first picture in which the board was found."""
         self.misplaced: tuple[chess.Square, ...] = ()
@@ -250,6 +252,11 @@ class GameReader:
             )
         except BoardError as error:
             self.trouble = error
+            return None
+        if len(location.misplaced) > self.most_misplaced:
+            self.trouble = BoardError(
+                "wrong position", locating.describe_misplaced(location.misplaced)
+            )
             return None
         self.other_boards += location.others
         self._watcher = Watcher(picture, location.sampler, self.other_boards)

@@ -20,6 +20,7 @@ from tracker.reading import Reading
 from tracker.starts.unstated import Start, Unstated
 
 MOST_PLIES = 5
+_MISREAD = 2
 _MOST_ODDS = 2
 """With more pieces missing than this, the players are taken to be still setting up."""
 _UNMOVED = frozenset(chess.SquareSet(chess.BB_BACKRANKS & ~chess.BB_FILE_B & ~chess.BB_FILE_G))
@@ -111,6 +112,8 @@ def _read(
 ) -> GameReader:
     """A reader that has missed every picture before this one, which is of that many plies."""
     reader = make_reader(start_of(fen), corners)
+    if fen is None:  # A ply brings out one piece at most, and to seek the plies is slow.
+        reader.most_misplaced = plies + _MISREAD
     for _ in range(plies):
         reader.add(None)
     reader.add(picture)

@@ -110,6 +110,7 @@ class Reader:
     """
 
     grid, corners, misplaced, on_clock, fitted = None, None, (), False, True
+    seen = None
 
     def __init__(self, start, corners):
         self.start, self.plies, self.trouble, self._doubt = start, (), None, {}

@@ -286,8 +286,7 @@ def test_a_game_after_the_pieces_are_set_up_again_is_a_new_one():
     sketch.board.reset()
     sketch.show().play("d4 d5 c4 e6")
     assert_sure(sketch, f"{ITALIAN} O-O Nf6")
-    first, rematch = sketch.tracker.rematch()
-    assert (first, sans(rematch.finish())) == (9, "d4 d5 c4 e6")
+    assert sketch.tracker.set_up_again_in() == 9
 
 
 def test_another_position_makes_the_game_unreadable_from_there():

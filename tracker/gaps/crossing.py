@@ -17,6 +17,10 @@ _LAST_SEARCHES = 2
 
 
 class Crossing(Layers):
+    @property
+    def has_sought_a_bridge(self) -> bool:
+        return bool(self._tried)
+
     def _notice_gaps(self) -> bool:
         """Whether the latest picture has led to a new bridge."""
         if not self.bridges:

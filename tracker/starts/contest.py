@@ -38,6 +38,8 @@ _PROMISE = 2.0
 """The weight of a hint's fitting a start better: a hint is a picture that may now be explained."""
 _WORTH_A_TRIAL = 6.0
 _TRIALS = 10
+_BRIDGED_TRIALS = 2
+"""Of those that fail after a search across a gap, which costs as much as a whole game."""
 _CAUSE = 2.0
 """The usual order is doubted only for a start that the evidence favours by this much."""
 _SETTLED = 13.0
@@ -81,6 +83,7 @@ class Contest:
         self._pictures, self._propose, self._most_work = pictures, propose, most_work
         self._scores = {self._run.opening: _merit(self._run)}
         """Of the starts that the game has been read from."""
+        self._bridged = 0
 
     def hold(self) -> Outcome:
         entries = self._entries()
@@ -93,7 +96,7 @@ class Contest:
                 if not entry.is_tried
                 and entry.total + entry.promise + _WORTH_A_TRIAL * (entry.promise > 0) > least
             ]
-            if not hopeful or self._work > self._most_work:
+            if not hopeful or self._work > self._most_work or self._bridged >= _BRIDGED_TRIALS:
                 break
             entry = max(hopeful, key=lambda each: each.total + each.promise)
             run = self._try(entry)
@@ -161,6 +164,7 @@ class Contest:
             lead = _merit(run) - self._scores[present.opening] - drift
         self._scores[candidate.opening] = self._scores[present.opening] + lead
         entry.evidence = self._clues.look(candidate.codes, candidate.quarters) + lead
+        self._bridged += run.tracker.has_sought_a_bridge and lead <= 0
         if lead < _REFUTED and candidate.opening != _USUAL:
             self._refuted.add(candidate.opening)
         return run if lead > -np.inf else None

@@ -32,6 +32,7 @@ _OVERLOOKED = 1.5
 """A piece is overlooked more often than the network says."""
 _ARRAYS, _ABSENCES = 12, 4
 """How many of each are kept for an army."""
+_PAWNS = np.repeat(np.array([0, 1, 0, 0, 0, 0, 7, 0], np.uint8), 8)
 _HOME = np.r_[0:16], np.r_[56:64, 48:56]
 
 
@@ -66,12 +67,15 @@ def candidates(clues: Clues, *, chess960: bool) -> Iterator[Candidate]:
             options.append((i, i, slip + costs[i] + _COPIED * (costs[i] < 0), False))
         if len(missing) <= _MOST_ODDS:
             options += [(i, i, drawn, True) for i in np.argsort(-both - 999 * is_960)[:_ARRAYS]]
-        for i, j, prior, is_drawn in options:
-            codes = np.r_[arrays[i], [1] * 8, [0] * 32, [7] * 8, arrays[j] + 6].astype(np.uint8)
-            codes[missing] = 0
-            if (codes == 6).any() and (codes == 12).any():
+        starts = np.tile(_PAWNS, (len(options), 1))
+        starts[:, :8] = arrays[[option[0] for option in options]]
+        starts[:, 56:] = arrays[[option[1] for option in options]] + 6
+        starts[:, missing] = 0
+        have_kings = (starts == 6).any(axis=1) & (starts == 12).any(axis=1)
+        for (i, j, prior, is_drawn), codes, ok in zip(options, starts, have_kings, strict=True):
+            if ok:
                 fit = fits[0][i] + fits[1][j]
-                build = functools.partial(_board, codes, is_drawn)
+                build = functools.partial(_board, codes.tobytes(), is_drawn)
                 yield Candidate(codes, 0, prior + absence, prior + absence + fit, build)
 
 
@@ -85,8 +89,9 @@ def is_an_ending(board: chess.BaseBoard) -> bool:
     return all(chess.popcount(army) < 16 - _MOST_ODDS for army in board.occupied_co)
 
 
-def _board(codes: np.ndarray, is_drawn: bool) -> chess.Board:
-    board = Candidate.placed(codes)
+@functools.lru_cache(maxsize=128)  # Each contest weighs much the same starts. None is changed.
+def _board(codes: bytes, is_drawn: bool) -> chess.Board:
+    board = Candidate.placed(np.frombuffer(codes, np.uint8))
     board.chess960 = is_drawn
     board.set_castling_fen("KQkq")
     return board_at(board.fen())

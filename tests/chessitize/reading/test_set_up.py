@@ -22,3 +22,9 @@ def test_presses_with_no_move_do_not_hide_a_set_up(plies):
     board = after(MOVES[:plies])
     found = find_set_up(RECORD, Scene.demo().render(board), MOST_PLIES)
     assert found.moves == board.move_stack
+
+
+def test_no_plies_are_sought_for_more_pieces_than_they_could_bring_out(monkeypatch):
+    board = after([f"{file}{rank}" for file in "abcde" for rank in (4, 5)])
+    monkeypatch.setattr("tracker.gaps.bridges.BridgeSearch.run", None)
+    assert find_set_up(RECORD, Scene.demo().render(board), MOST_PLIES) is None
