@@ -23,7 +23,7 @@ test-debian:
 	$(DEBIAN_VENV)/bin/pytest -n auto
 
 # Each part runs even if one before it misses its limit. See docs/figures.md.
-BENCHMARKS := stages live_first long_game transcribe_memory large_inputs press_latency \
+BENCHMARKS := stages worst live_first long_game transcribe_memory large_inputs press_latency \
 	'daemon_footprint --games 1 --page --pictures ../shared/games/high/butler-02' \
 	'daemon_footprint --with'
 bench: .venv/.installed
