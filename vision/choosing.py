@@ -10,17 +10,17 @@ _OFF_CENTRE = 0.3
 """As a share of the picture's diagonal. A board so far out counts as about a third of its size."""
 
 
-def boards_in(picture: np.ndarray) -> list[list[Grid]]:
+def boards_in(picture: np.ndarray, *, quick: bool = False) -> list[list[Grid]]:
     """Each board's placements. Real boards come before diagrams; then large, central ones."""
     notes = notes_on(picture)
-    if "boards" not in notes:
-        notes["boards"] = _boards_in(picture)
-    return [list(grids) for grids in notes["boards"]]
+    if (key := ("boards", quick)) not in notes:
+        notes[key] = _boards_in(picture, quick)
+    return [list(grids) for grids in notes[key]]
 
 
-def _boards_in(picture: np.ndarray) -> list[list[Grid]]:
+def _boards_in(picture: np.ndarray, quick: bool) -> list[list[Grid]]:
     size = picture.shape[1], picture.shape[0]
-    boards = list(find_boards(picture))
+    boards = list(find_boards(picture, quick=quick))
     if len(boards) < 2:
         return boards
     diagrams = [grids for grids in boards if is_diagram(picture, grids[0])]

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -13,6 +14,8 @@ from vision.grid import Grid
 from vision.pyramid import Pyramid
 from vision.stillness import Corners
 from vision.view import CELL, LOWEST_CAMERA, MARGIN, Sampler, camera_position
+
+Search = Literal["not", "quickly", "fully"]
 
 _LATTICE = (np.mgrid[0:9, 0:9].reshape(2, -1).T * CELL + MARGIN - 0.5).astype(np.float32)
 _STILL = 0.25
@@ -57,12 +60,17 @@ when the pieces have all been moved, and so say little about which placement is 
 
 
 def follow(
-    picture: Pyramid, first: Frame, last: Frame, others: Sequence[Grid] = (), *, search: bool = True
+    picture: Pyramid,
+    first: Frame,
+    last: Frame,
+    others: Sequence[Grid] = (),
+    *,
+    search: Search = "fully",
 ) -> Frame | None:
     """The picture's frame, or None if the board cannot be seen.
 
     Aligning to the `first` frame keeps errors from adding up; `last` is the latest clear one.
-    Without `search`, the board is only looked for near where it was, which is far cheaper.
+    `search` says how hard the board is looked for if it is not near where it was.
     `others` are where other boards lay in the first picture.
     """
     unmoved = Frame.of(picture, last.sampler)
@@ -80,8 +88,8 @@ def follow(
                 return _aligned(picture, slid, first, last)
         return unmoved
     best, merit = _best(picture, _nearby(picture, unmoved, last), first, last, unmoved, likeness)
-    if search and merit < _NEAR:
-        best, merit = _best(picture, _afar(picture, last, others), first, last, best, merit)
+    if search != "not" and merit < _NEAR:
+        best, merit = _best(picture, _afar(picture, last, others, search), first, last, best, merit)
     return _with_new_viewpoint(picture, best, first) if merit > _SAME_BOARD else None
 
 
@@ -121,12 +129,14 @@ def _nearby(picture: Pyramid, unmoved: Frame, last: Frame) -> Iterator[_Guess]:
     yield Frame.of(picture, last.sampler.on(_slid(picture, last))), 0.0
 
 
-def _afar(picture: Pyramid, last: Frame, others: Sequence[Grid]) -> Iterator[_Guess]:
+def _afar(
+    picture: Pyramid, last: Frame, others: Sequence[Grid], search: Search
+) -> Iterator[_Guess]:
     """The finder's placements. A phone held flat may turn any picture by a quarter or a half."""
     spokes = _spokes(last.sampler.grid)
     boards = (
         grids
-        for grids in boards_in(picture.full)
+        for grids in boards_in(picture.full, quick=search == "quickly")
         if not _is_another(picture, grids[0], last, others)
     )
     for rank, grid in enumerate(next(boards, [])):

@@ -27,9 +27,16 @@ def transform(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 def bend_terms(points: np.ndarray) -> np.ndarray:
     """The monomials of a cubic at each board point, held constant beyond the board's edge."""
-    x, y = np.moveaxis(np.clip(points, -0.5, 8.5) / 4 - 1, -1, 0)
+    return _bend_terms(np.asarray(points, float).tobytes()).reshape(*points.shape[:-1], BEND_TERMS)
+
+
+@functools.lru_cache(maxsize=16)  # A search asks about the same few meshes for grid after grid.
+def _bend_terms(points: bytes) -> np.ndarray:
+    x, y = (np.frombuffer(points).reshape(-1, 2).clip(-0.5, 8.5) / 4 - 1).T
     xx, yy = x * x, y * y
-    return np.stack([np.ones_like(x), x, y, xx, x * y, yy, xx * x, xx * y, x * yy, yy * y], -1)
+    terms = np.array([np.ones_like(x), x, y, xx, x * y, yy, xx * x, xx * y, x * yy, yy * y]).T
+    terms.flags.writeable = False
+    return terms
 
 
 @dataclass(frozen=True, eq=False)

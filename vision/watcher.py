@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from tracker.evidence import Evidence
-from vision.following import Frame, follow
+from vision.following import Frame, Search, follow
 from vision.grid import Grid
 from vision.network import Shares
 from vision.portraits import take_portraits
@@ -22,6 +22,7 @@ _ARM = 0.8
 _LONGEST_LOOK_BACK = 3
 _BLOCKED = 32
 """With more squares hidden than this, what is left is as likely to be noise as board."""
+_FULL_SEARCH_EVERY = 4
 _GIST, _UNCHANGED = 80, 0.08
 
 
@@ -71,7 +72,9 @@ class Watcher:
         self._latest = self._reference
         self._count = 1
         self._in_vain: np.ndarray | None = None
-        """The gist of the picture that was last searched, if the board has not been seen since."""
+        """The gist of the picture that was last fully searched, if the board is still lost."""
+        self._losses = 0
+        """How many pictures have been searched since it was last seen."""
 
     def fork(self) -> "Watcher":
         """A watcher that goes on from here by itself. What they share is never changed."""
@@ -100,9 +103,12 @@ class Watcher:
         """
         picture = None if picture is None else Pyramid.of(picture)
         seen = None if picture is None else self._read(picture, self._reference, search=True)
+        if seen:
+            self._in_vain, self._losses = None, 0
+        elif picture is not None and (search := self._search_for(picture)) != "not":
+            self._in_vain = _gist(picture) if search == "fully" else self._in_vain
+            self._losses += 1
         self._count += 1
-        if picture is not None and not (seen is None and self._was_searched(picture)):
-            self._in_vain = None if seen else _gist(picture)
         if picture is None or seen is None:
             return None
         if skip_blocked and (seen[0].hidden > 0.5).sum() > _BLOCKED:
@@ -127,6 +133,12 @@ class Watcher:
         seen = self._read(picture, self._reference, search=True)
         return seen[0] if seen else None
 
+    def _search_for(self, picture: Pyramid) -> Search:
+        """A board is far oftener covered than carried off, and few need the full search."""
+        if self._was_searched(picture):
+            return "not"
+        return "fully" if self._losses % _FULL_SEARCH_EVERY == 1 else "quickly"
+
     def _was_searched(self, picture: Pyramid) -> bool:
         """Whether it shows just what one with no board did, as when a cloth lies there."""
         if self._in_vain is None:
@@ -138,8 +150,8 @@ class Watcher:
         self, picture: np.ndarray | Pyramid, reference: _Reference, search: bool
     ) -> tuple[Evidence, _Reference] | None:
         picture = Pyramid.of(picture)
-        search = search and not self._was_searched(picture)
-        frame = follow(picture, self._first, reference.frame, self._others, search=search)
+        effort = self._search_for(picture) if search else "not"
+        frame = follow(picture, self._first, reference.frame, self._others, search=effort)
         if frame is None:
             return None
         shares = Shares(frame.view)

@@ -47,6 +47,8 @@ class GuidedReader:
         self._given = None if corners is None else Grid.from_corners(corners)
         self._trusted: tuple[Seen, chess.Board] | None = None
         self._latest: Watcher | None = None
+        self._lost: Watcher | None = None
+        """The trusted one, with what it has learnt of seeking the board since that went missing."""
 
     @property
     def grid(self) -> Grid | None:
@@ -69,8 +71,10 @@ class GuidedReader:
         if self._trusted is None:
             return self._locate(picture, board, _MOST_PLIES)
         trusted, before = self._trusted
-        watcher = trusted.watcher.fork()
-        if (evidence := watcher.see(picture, skip_blocked=True)) is None:
+        watcher = (self._lost or trusted.watcher).fork()
+        evidence = watcher.see(picture, skip_blocked=True)
+        self._lost = None if evidence else watcher
+        if evidence is None:
             advice = "The board cannot be seen. Clear the camera's view of it."
             self.trouble = BoardError("no board", advice)
             return None
@@ -84,7 +88,7 @@ class GuidedReader:
     def trust(self, seen: Seen, board: chess.Board) -> None:
         """That picture shows this position. Change is measured from it."""
         if seen.is_clear:
-            self._trusted = seen, board.copy(stack=False)
+            self._trusted, self._lost = (seen, board.copy(stack=False)), None
 
     @property
     def has_trusted(self) -> bool:

@@ -62,12 +62,12 @@ def test_one_picture_is_searched_once_until_it_is_drawn_on(start):
     assert boards_in(picture) == []
 
 
-def test_a_cloth_is_searched_once_and_a_board_that_then_lies_elsewhere_is_found(scene, start):
+def test_a_cloth_is_fully_searched_once_and_a_board_that_then_lies_elsewhere_is_found(scene, start):
     watcher = Watcher(start, locate(start, chess.Board()).sampler)
     corners = watcher.grid.corners
     with counted(following, "boards_in") as searches:
-        for seed in range(3):
+        for seed in range(5):
             assert watcher.see(spoilt("cloth", start, scene, seed)) is None
-        assert searches.call_count == 1
+        assert [call.kwargs["quick"] for call in searches.call_args_list] == [True, False]
         assert watcher.see(start[::-1, ::-1].copy()) is not None
     assert np.abs(start.shape[1::-1] - watcher.grid.corners - corners).max() < 5

@@ -42,10 +42,14 @@ def find_grids(picture: np.ndarray) -> list[Grid]:
     return next(find_boards(picture), [])
 
 
-def find_boards(picture: np.ndarray) -> Iterator[list[Grid]]:
-    """The placements of each board in view, the clearest board first."""
+def find_boards(picture: np.ndarray, *, quick: bool = False) -> Iterator[list[Grid]]:
+    """The placements of each board in view, the clearest board first.
+
+    If `quick`, only the first attempt is made, which finds all but crowded or ruled boards.
+    """
     view = View.of(picture)
-    first, *others = itertools.tee(attempts(view), MAX_BOARDS)
+    tries = itertools.islice(attempts(view), 1 if quick else None)
+    first, *others = itertools.tee(tries, MAX_BOARDS)
     found, taken, all_diagrams = _candidates(view, first), [], True
     while found:
         grids = [view.grid_in_picture(each.grid) for each in found]

@@ -34,6 +34,8 @@ from tracker.reading import SURE_ENDING, Ending, Reading
 MAX_FAULTS = 3
 FALSE_START = 4
 """Up to so many plies, setting the pieces up again is a takeback."""
+_UNSEEN_TO_SEEK = 3
+"""In mid-game, a board that the reader has lost is sought afresh once, after so many presses."""
 _FEW_PLIES = 8
 """The most squares on which a picture differs from a position a few plies away."""
 _LINED_UP = (
@@ -170,10 +172,13 @@ class GameReading:
         is_over = is_decided(so_far) or record.clock.after(press - unseen).flag is not None
         if before and length <= FALSE_START and not is_over:
             return
+        is_due = not before or is_over or so_far.ending is Ending.SET_UP
+        is_lost = before and before.reader.grid and self.replay and self.replay.reader.trouble
+        if is_lost and not is_due and unseen != _UNSEEN_TO_SEEK:
+            return
         differences = before.reader.differences(picture) if before else None
         if moves and differences == ():
             return
-        is_due = not before or is_over or so_far.ending is Ending.SET_UP
         if before and is_due:  # A press since the last move may have been the next game's too.
             unseen = max(unseen, len(self._earlier) - 1)
         plies = 1 + unseen + is_due
