@@ -24,7 +24,7 @@ from chessitize.reading.sources import Known, find_sources
 from chessitize.reading.transcription import read_source
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
-MEAN_LIMIT, TAIL_LIMIT = 3, 15
+MEAN_LIMIT, TAIL_LIMIT = 2, 15
 _STAGES = {
     "load the file": "chessitize.reading.transcription.load_picture",
     "follow the board": "vision.watcher.follow",
