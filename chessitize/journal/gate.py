@@ -16,7 +16,6 @@ from tracker.reading import SURE_ENDING, Reading
 
 LEAST_CONFIDENCE = 0.95
 WINNERS = {"1-0": chess.WHITE, "0-1": chess.BLACK}
-_CONTRADICTED = "its result contradicts the board"
 _REPETITION = 4
 """So many plies can be played and leave the pieces as they were."""
 
@@ -34,7 +33,7 @@ def reason_to_hold(record: Record, transcript: Transcript, result: str) -> str:
     if not reading.plies:
         return "it has no move"
     if record.guided:  # Each move was sure, or else confirmed, before the next was made.
-        return _CONTRADICTED if _contradicts(reading, result) else ""
+        return "its result contradicts the board" * _contradicts(reading, result)
     if all(shot.look for shot in transcript.ply_shots) and not record.fixes:
         return "it has no move that the clock was pressed for"
     if signs.misfit:
@@ -52,7 +51,7 @@ def reason_to_hold(record: Record, transcript: Transcript, result: str) -> str:
     if plies_vouched_for(record, transcript) is not None:
         return "moves were seen at its end that the clock was not pressed for"
     if _contradicts(reading, result):
-        return _CONTRADICTED
+        return "its result contradicts the board"
     if not reading.confidence >= LEAST_CONFIDENCE:
         return f"its moves are less than {LEAST_CONFIDENCE:.0%} sure"
     near_gap = {press + step for press in signs.missed for step in (0, 1)}

@@ -4,7 +4,6 @@ import chess
 
 from chessitize.journal.store import GameStore
 from tests.chessitize.live import read_moves, wait_for
-from tests.chessitize.rig import read_pgn, sans
 from tests.chessitize.web.test_browser import agreeing, click, expect, move  # noqa: F401
 from tests.chessitize.web.visitor import Visitor, daemon_with_page
 
@@ -97,8 +96,7 @@ def test_a_game_on_the_stand_in_with_fair_play(tab, state, lichess):
         expect(tab.locator(".aside button")).to_have_text(["Take back", "Draw", "Resign"])
         assert phone.get(earlier)["links"] == {}
         assert "cannot be asked" in phone.refusal("wish", wish="hint")
-        live = read_pgn(phone.request("GET", "/live.pgn").text)
-        assert sans(live)[0] == "e4" and not {"ECO", "Opening"} & {*live.headers}
+        assert phone.request("GET", "/live.pgn").text == ""
 
         with lichess.lock:
             game.draw(chess.BLACK, True)
